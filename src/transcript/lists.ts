@@ -1,0 +1,53 @@
+/** The element at an index that the caller knows to be in range. */
+export function at<T>(list: ArrayLike<T>, index: number): T {
+  const element = list[index];
+  if (element === undefined) throw new RangeError(`No element ${index} among ${list.length}`);
+  return element;
+}
+
+export function sumOf<T>(list: Iterable<T>, amountOf: (element: T) => number): number {
+  let total = 0;
+  for (const element of list) total += amountOf(element);
+  return total;
+}
+
+/** Unlike a spread into `Math.max`, safe on lists of any length. Zero for an empty one. */
+export function maxOf<T>(list: Iterable<T>, amountOf: (element: T) => number): number {
+  let largest = 0;
+  for (const element of list) largest = Math.max(largest, amountOf(element));
+  return largest;
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = Float64Array.from(values).sort();
+  return (at(sorted, (sorted.length - 1) >> 1) + at(sorted, sorted.length >> 1)) / 2;
+}
+
+export function groupBy<T, Key>(list: Iterable<T>, keyOf: (element: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const element of list) {
+    const key = keyOf(element);
+    const group = groups.get(key);
+    if (group) group.push(element);
+    else groups.set(key, [element]);
+  }
+  return groups;
+}
+
+/** Computes each key's value once. */
+export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
+/** As `memoize`, for results that should go when their key does. */
+export function memoizeWeakly<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

@@ -1,0 +1,74 @@
+import type { Part, ToolCallPart } from "./message";
+
+/** Everything the model can read of a part. */
+export function partText(part: Part): string {
+  if (part.type === "tool-call") return `${part.name} ${part.args}`;
+  return part.type === "image" ? "[image]" : part.text;
+}
+
+export const partsText = (parts: readonly Part[]): string => parts.map(partText).filter(Boolean).join("\n");
+
+/** The text parts alone: what was said, without reasoning or tool calls. */
+export const spokenText = (parts: readonly Part[]): string => partsText(parts.filter((part) => part.type === "text"));
+
+const splitsPair = (text: string, index: number) => (text.codePointAt(index - 1) ?? 0) > 0xffff;
+
+/** At most `length` code units from the start, never half a character. */
+export const headOf = (text: string, length: number): string =>
+  text.slice(0, splitsPair(text, length) ? length - 1 : length);
+
+/** At most `length` code units from the end, never half a character. */
+export function tailOf(text: string, length: number): string {
+  const start = Math.max(0, text.length - length);
+  return text.slice(splitsPair(text, start) ? start + 1 : start);
+}
+
+/** The start of a text on one line. */
+export function oneLine(text: string, length: number): string {
+  const start = headOf(text.trimStart(), length * 4);
+  const line = start.replace(/\s+/g, " ").trim();
+  return line.length > length ? `${headOf(line, length - 1)}…` : line;
+}
+
+/** A call's arguments, if they are a JSON object. */
+export function parseArguments(args: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(args);
+    return value && typeof value === "object" && !Array.isArray(value) ? (value as Record<string, unknown>) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const MAIN_ARGUMENT_NAMES = [
+  /^(command|cmd|pattern|query|url)$/i,
+  /path$|^file(_?name)?$/i,
+  /id$|^(name|description)$/i,
+];
+
+/** The argument that says what a call was about: its command, path, query or id. */
+export function mainArgument({ args }: ToolCallPart): string {
+  const parsed = parseArguments(args);
+  if (!parsed) return args;
+  const entries = Object.entries(parsed).flatMap(([name, value]) => {
+    const words = [value].flat();
+    const isPlain = words.every((word) => typeof word === "string" || typeof word === "number");
+    return isPlain ? [{ name, value: words.join(" ") }] : [];
+  });
+  const named = MAIN_ARGUMENT_NAMES.flatMap((pattern) => entries.filter(({ name }) => pattern.test(name)));
+  return (named[0] ?? entries[0])?.value ?? "";
+}
+
+/** A call's main argument on one line. A long path keeps its end, where the file's name is. */
+export function shortArgument(call: ToolCallPart, length: number): string {
+  const argument = mainArgument(call);
+  const isLongPath = argument.length > length && /^[~./\\\w][^\s:]*$/.test(argument);
+  return isLongPath ? `…${tailOf(argument, length - 1)}` : oneLine(argument, length);
+}
+
+/** Sentences and lines, trimmed. */
+export const sentencesOf = (text: string): string[] =>
+  text
+    .split(/\n|(?<=[^\d\s][.!?]) |(?<=[。！？])/)
+    .map((sentence) => sentence.trim())
+    .filter(Boolean);

@@ -1,0 +1,75 @@
+import { type Api, isReply, type Message, toolCallsOf } from "./message";
+
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  /** JSON Schema. */
+  parameters?: unknown;
+  /** The definition as written, which is all there is of a provider's hosted tool. */
+  source?: { api: Api; definition: unknown; hosted: boolean };
+}
+
+/** Something the harness did to the history. All numbers are indexes into the conversation's messages. */
+export interface RecordedEdit {
+  /** A `compaction` summarizes, a `clearing` swaps results for placeholders, a `trim` only removes. */
+  kind: "compaction" | "clearing" | "trim";
+  /** The edit applies from the first call whose reply is at or after this index. */
+  at: number;
+  /** Those already out of the view are ignored. */
+  removed: number[];
+  replaced: { message: number; text: string }[];
+  /** Summaries and copies, in order. Each goes just ahead of the message `before`, or else stays at its own index. */
+  inserted: { message: number; before?: number }[];
+  /** The log's own word for what set it off, such as "auto" or "manual". */
+  trigger?: string;
+}
+
+export interface Conversation {
+  title: string;
+  /** Only `main` threads count towards a file's totals, since a branch repeats its trunk. */
+  thread: "main" | "branch" | "subagent";
+  model?: string;
+  /** The context limit, where the log states it. */
+  limit?: number;
+  tools: ToolDefinition[];
+  /** The record. */
+  messages: Message[];
+  /** In the order they happened. */
+  edits: RecordedEdit[];
+}
+
+export interface Transcript {
+  /** The format's id, such as `claude-code`. */
+  format: string;
+  /** The format's name as a person would say it, such as "Claude Code". */
+  formatName: string;
+  warnings: string[];
+  /** Never empty; the first is the default. */
+  conversations: Conversation[];
+}
+
+export interface TranscriptFacts {
+  messages: number;
+  modelCalls: number;
+  toolCalls: number;
+  toolResults: number;
+  recordedCompactions: number;
+  peakReportedInputTokens: number | null;
+}
+
+export function factsOf({ conversations }: Transcript): TranscriptFacts {
+  const main = conversations.filter((conversation) => conversation.thread === "main");
+  const messages = main.flatMap((conversation) => conversation.messages);
+  const originals = messages.filter((message) => message.origin !== "copy");
+  const peak = conversations
+    .flatMap((conversation) => conversation.messages)
+    .reduce((largest, message) => Math.max(largest, message.usage?.input ?? 0), 0);
+  return {
+    messages: messages.length,
+    modelCalls: originals.filter(isReply).length,
+    toolCalls: originals.flatMap((message) => toolCallsOf(message.parts)).length,
+    toolResults: originals.filter((message) => message.role === "tool").length,
+    recordedCompactions: main.flatMap(({ edits }) => edits).filter((edit) => edit.kind === "compaction").length,
+    peakReportedInputTokens: peak || null,
+  };
+}

@@ -1,0 +1,29 @@
+import type { Message } from "./message";
+import type { ToolDefinition } from "./transcript";
+
+export const FATES = ["pinned", "kept", "compacted", "clipped", "summarized", "dropped"] as const;
+export type Fate = (typeof FATES)[number];
+
+/** A message as a call sends it, with any reference or clipped text in place of the original. */
+export interface SentMessage extends Message {
+  /** Its number in the record, from 1. Text that a rung inserted has none. */
+  number?: number;
+  fate: Fate;
+  tokens: number;
+}
+
+/** What one call sends, as of one step. */
+export interface SentView {
+  call: number;
+  /** False where the view is the log's own. */
+  simulated: boolean;
+  model?: string;
+  tools: ToolDefinition[];
+  messages: SentMessage[];
+  /** The whole view, tool definitions and what is not in the log included. */
+  tokens: number;
+  /** True unless `tokens` was counted with the model's own vocabulary. */
+  estimated: boolean;
+  budget: number;
+  reserve: number;
+}
