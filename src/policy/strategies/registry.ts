@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { clip, clipSchema } from "./clip";
+import { compact, compactSchema } from "./compact";
+import type { Strategy } from "./strategy";
+import { summarize, summarizeSchema } from "./summarize";
+import { slidingWindow, windowSchema } from "./window";
+
+export const rungSchema = z.discriminatedUnion("strategy", [compactSchema, windowSchema, summarizeSchema, clipSchema]);
+
+export type Rung = z.infer<typeof rungSchema>;
+export type StrategyId = Rung["strategy"];
+
+export const STRATEGIES: { [Id in StrategyId]: Strategy<Extract<Rung, { strategy: Id }>> } = {
+  compact,
+  window: slidingWindow,
+  summarize,
+  clip,
+};
+
+export const isStrategy = (cause: string): cause is StrategyId => Object.hasOwn(STRATEGIES, cause);
+
+export const strategyOf = (rung: Rung) => STRATEGIES[rung.strategy] as Strategy<Rung>;
+
+export const defaultRung = (strategy: StrategyId): Rung => rungSchema.parse({ strategy });

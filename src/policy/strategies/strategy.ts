@@ -1,0 +1,32 @@
+import { z } from "zod";
+import type { Amount, Idleness } from "../../transcript/run";
+import type { Session } from "../session";
+import type { Size } from "../size";
+
+export const rungFields = {
+  enabled: z.boolean().default(true),
+};
+
+export const takeAllField = z.boolean().default(false);
+
+/** One control in a rung's editor. */
+export type Setting<Rung> = { key: keyof Rung & string; label: string; main?: boolean } & (
+  | { type: "size"; units: Size["unit"][] }
+  | { type: "switch" }
+  | { type: "number" }
+);
+
+export const TAIL_UNITS: Size["unit"][] = ["messages", "results", "rounds", "turns", "tokens", "fraction"];
+
+export const TAKE_ALL_SETTING = { key: "takeAll", label: "Take all it may, past the target", type: "switch" } as const;
+
+export interface Strategy<Rung> {
+  name: string;
+  /** A clause each, for the stepper and the policy panel. */
+  does: string;
+  costs: string;
+  loses: string;
+  settings: Setting<Rung>[];
+  /** Changes the view, and returns the reason to give if it changed nothing. */
+  run(rung: Rung, session: Session, target: Amount): Idleness;
+}

@@ -1,0 +1,176 @@
+import type { Metered } from "../meter/meter";
+import { at } from "../transcript/lists";
+import { isTyped, type Message, type Part } from "../transcript/message";
+import type { Amount, Insert, Item, Measure, Removal, Replacement, Step } from "../transcript/run";
+import { groupOf } from "../transcript/structure";
+
+const COUNTED_UNITS = ["messages", "results", "rounds", "turns"] as const;
+
+const noChanges = (): Pick<Step, "removals" | "replacements" | "insertions"> => ({
+  removals: [],
+  replacements: [],
+  insertions: [],
+});
+
+/** The view as a run builds it, call after call. Every change goes on record in the open step. */
+export class WorkingView {
+  readonly sizes: number[];
+  readonly fixed: number;
+  readonly inserts: Insert[] = [];
+  readonly messages: readonly Message[];
+  /** In order, as of the last closed step. */
+  items: Item[] = [];
+  unlogged = 0;
+
+  /** Each item's present size; zero while it is out of the view. */
+  private readonly sent: number[];
+  private readonly replaced = new Map<Item, Replacement>();
+  private readonly positions = new Map<Item, number>();
+  private readonly amounts = { tokens: 0, messages: 0, results: 0, rounds: 0, turns: 0 };
+  private changes = noChanges();
+
+  constructor(
+    readonly metered: Metered,
+    readonly scale: number,
+  ) {
+    this.messages = metered.conversation.messages;
+    this.sizes = metered.counted.map((counted) => this.scaled(counted));
+    this.fixed = this.scaled(metered.countedFixed);
+    this.sent = new Array(this.sizes.length).fill(0);
+  }
+
+  get tokens(): number {
+    return this.fixed + this.unlogged + this.amounts.tokens;
+  }
+
+  scaled(counted: number): number {
+    return Math.max(1, Math.round(counted * this.scale));
+  }
+
+  /** The most counted tokens that scale to no more than `tokens`. */
+  unscaled(tokens: number): number {
+    return Math.floor(tokens / this.scale);
+  }
+
+  sizeOf(parts: readonly Part[]): number {
+    return this.scaled(this.metered.meter.countMessage(parts));
+  }
+
+  measure(unit: Measure): number {
+    return unit === "tokens" ? this.tokens : this.amounts[unit];
+  }
+
+  /** What one item in the view adds to `measure`. */
+  weigh(item: Item, unit: Measure): number {
+    if (unit === "tokens") return this.sentSize(item);
+    if (unit === "messages") return 1;
+    const message = this.messages[item];
+    if (!message) return 0;
+    return Number(unit === "turns" ? isTyped(message) : message.role === (unit === "results" ? "tool" : "assistant"));
+  }
+
+  sentSize(item: Item): number {
+    return this.sent[item] ?? 0;
+  }
+
+  holds(item: Item): boolean {
+    return this.sentSize(item) > 0;
+  }
+
+  isMessage(item: Item): boolean {
+    return item < this.messages.length;
+  }
+
+  insertAt(item: Item): Insert {
+    return at(this.inserts, item - this.messages.length);
+  }
+
+  replacementOf(item: Item): Replacement | undefined {
+    return this.replaced.get(item);
+  }
+
+  /** What is, or last was, sent for an item. */
+  partsOf(item: Item): Part[] {
+    return this.replaced.get(item)?.parts ?? (this.messages[item] ?? this.insertAt(item)).parts;
+  }
+
+  positionOf(item: Item): number {
+    return this.positions.get(item) ?? item;
+  }
+
+  /** The index from which messages belong to a kept tail. A tail in tokens stays within them; any other reaches its count. */
+  tailStart({ unit, value }: Amount): number {
+    let start = Number.POSITIVE_INFINITY;
+    let kept = 0;
+    for (let index = this.items.length - 1; index >= 0 && kept < value; index--) {
+      const item = at(this.items, index);
+      if (!this.isMessage(item)) continue;
+      kept += this.weigh(item, unit);
+      if (unit !== "tokens" || kept <= value) start = item;
+    }
+    return start;
+  }
+
+  /** The rounds and lone messages that lie wholly before an index, oldest first. */
+  *groupsBefore(end: number): Generator<number[]> {
+    const { structure } = this.metered;
+    for (const item of this.items) {
+      if (!this.isMessage(item)) continue;
+      if (item >= end) return;
+      if (structure.headOf[item] !== item) continue;
+      const group = groupOf(structure, item);
+      if (at(group, group.length - 1) < end) yield group;
+    }
+  }
+
+  arrive(message: number): void {
+    this.items.push(message);
+    this.resize(message, at(this.sizes, message));
+  }
+
+  remove(item: Item, fate: Removal["fate"]): void {
+    this.resize(item, 0);
+    this.changes.removals.push({ item, fate });
+  }
+
+  replace(replacement: Replacement): void {
+    this.resize(replacement.item, replacement.tokens);
+    this.replaced.set(replacement.item, replacement);
+    this.changes.replacements.push(replacement);
+  }
+
+  /** Puts a withheld message, or one that had left, into the view. */
+  place(item: Item, position: number, tokens = at(this.sizes, item)): void {
+    if (!this.holds(item)) this.items.push(item);
+    this.replaced.delete(item);
+    this.positions.set(item, position);
+    this.resize(item, tokens);
+    this.changes.insertions.push({ item, position });
+  }
+
+  insert(insert: Insert, position: number): Item {
+    const item = this.messages.length + this.inserts.push(insert) - 1;
+    this.sent.push(0);
+    this.place(item, position, insert.tokens);
+    return item;
+  }
+
+  /** Records whatever `change` does as one step. */
+  step(heading: Pick<Step, "id" | "cause" | "firing" | "target" | "edit">, change: () => Step["idle"]): Step {
+    const before = this.tokens;
+    const idle = change();
+    const { changes } = this;
+    this.changes = noChanges();
+    if (changes.removals.length > 0) this.items = [...new Set(this.items)].filter((item) => this.holds(item));
+    if (changes.insertions.length > 0) this.items.sort((a, b) => this.positionOf(a) - this.positionOf(b) || a - b);
+    const changed = changes.removals.length + changes.replacements.length + changes.insertions.length > 0;
+    return { ...heading, ...changes, before, after: this.tokens, idle: changed ? undefined : idle };
+  }
+
+  private resize(item: Item, tokens: number): void {
+    const presence = Math.sign(tokens) - Math.sign(this.sentSize(item));
+    if (presence !== 0) for (const unit of COUNTED_UNITS) this.amounts[unit] += presence * this.weigh(item, unit);
+    this.amounts.tokens += tokens - this.sentSize(item);
+    this.sent[item] = tokens;
+  }
+}

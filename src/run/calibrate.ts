@@ -1,0 +1,50 @@
+import { at, groupBy, median } from "../transcript/lists";
+
+export interface Observation {
+  /** Calls between the same two compactions share a stretch. */
+  stretch: number;
+  counted: number;
+  reported: number;
+}
+
+/** `reported ≈ unlogged + scale × counted`. */
+export interface Fit {
+  scale: number;
+  unlogged: Map<number, number>;
+}
+
+/** With fewer calls a fit would only copy the reported figures. */
+const FEWEST_OBSERVATIONS = 3;
+
+/** Pairs grow with the square of this. */
+const MOST_SAMPLED = 200;
+
+// No tokenizer is this far from o200k: a slope outside the range comes from a log that hides part of its growth.
+const PLAUSIBLE_SCALE = { least: 0.5, most: 3 };
+
+function slopesIn(stretch: Observation[]): number[] {
+  const stride = Math.ceil(stretch.length / MOST_SAMPLED);
+  const sample = stretch.filter((_, index) => index % stride === 0);
+  return sample.flatMap((later, index) =>
+    sample
+      .slice(0, index)
+      .filter((earlier) => earlier.counted !== later.counted)
+      .map((earlier) => (later.reported - earlier.reported) / (later.counted - earlier.counted)),
+  );
+}
+
+export function fitUsage(observations: Observation[], usualScale: number): Fit | undefined {
+  if (observations.length < FEWEST_OBSERVATIONS) return undefined;
+  const stretches = groupBy(observations, ({ stretch }) => stretch);
+  const slopes = [...stretches.values()].flatMap(slopesIn);
+  const slope = slopes.length > 0 ? median(slopes) : usualScale;
+  const plausible = slope >= PLAUSIBLE_SCALE.least && slope <= PLAUSIBLE_SCALE.most ? slope : usualScale;
+  // A larger scale than this would need a negative amount of unlogged text.
+  const ceiling = median(observations.map(({ reported, counted }) => reported / counted));
+  const scale = Math.round(Math.max(PLAUSIBLE_SCALE.least, Math.min(plausible, ceiling)) * 1000) / 1000;
+  const unloggedIn = (stretch: Observation[]): [number, number] => [
+    at(stretch, 0).stretch,
+    Math.max(0, Math.round(median(stretch.map(({ reported, counted }) => reported - scale * counted)))),
+  ];
+  return { scale, unlogged: new Map([...stretches.values()].map(unloggedIn)) };
+}

@@ -1,0 +1,36 @@
+import type { Metered } from "../meter/meter";
+import { budgetOf, type Policy } from "../policy/policy";
+import { maxOf } from "../transcript/lists";
+import { acted, type Call } from "../transcript/run";
+import { tidy, usualReserve } from "./capacity";
+import { replay } from "./replay";
+
+export interface Pressure {
+  policy: Policy;
+  call: number;
+}
+
+const LIMITS_TRIED = 20;
+
+// Clipping means the limit is too tight to be instructive, so it earns no point.
+const rungsActing = ({ steps }: Call) => steps.filter((step) => acted(step) && step.cause !== "clip").length;
+
+/** The largest limit, above the fixed part, at which as many rungs as possible act at one call. */
+export function underPressure(metered: Metered, policy: Policy): Pressure {
+  const unmanaged = replay(metered, { ...policy, ladder: [] });
+  const peak = maxOf(unmanaged.calls, (call) => call.tokens);
+  const lowest = Math.min(peak, maxOf(unmanaged.calls, (call) => call.floor) * 1.5);
+  const rungs = policy.ladder.filter((rung) => rung.enabled && rung.strategy !== "clip").length;
+  let best = { policy, call: unmanaged.calls.length, score: Number.NEGATIVE_INFINITY };
+
+  for (let attempt = 0; attempt < LIMITS_TRIED && best.score < rungs; attempt++) {
+    const limit = Math.max(10, tidy(peak * (lowest / peak) ** (attempt / (LIMITS_TRIED - 1))));
+    const candidate = { ...policy, limit, reserve: usualReserve(limit) };
+    const { calls } = replay(metered, candidate);
+    const most = maxOf(calls, rungsActing);
+    const score = most - (calls.some((call) => call.tokens > budgetOf(candidate)) ? 0.5 : 0);
+    const call = most > 0 ? calls.findIndex((each) => rungsActing(each) === most) + 1 : calls.length;
+    if (score > best.score) best = { policy: candidate, call, score };
+  }
+  return { policy: best.policy, call: best.call };
+}

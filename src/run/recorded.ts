@@ -1,0 +1,111 @@
+import type { Metered } from "../meter/meter";
+import { budgetOf, type Capacity } from "../policy/policy";
+import { WorkingView } from "../policy/working-view";
+import { at, median } from "../transcript/lists";
+import { textPart } from "../transcript/message";
+import { acted, type Call, type Run, type Step } from "../transcript/run";
+import type { RecordedEdit } from "../transcript/transcript";
+import { type Fit, fitUsage } from "./calibrate";
+
+export interface Calibration {
+  scale: number;
+  /** What is not in the log at the first call. */
+  unlogged: number;
+  calls: number;
+  /** As a fraction of the reported figure. */
+  medianError: number;
+}
+
+export interface RecordedRun extends Run {
+  kind: "recorded";
+  calibration?: Calibration;
+}
+
+/** The provider's own figure for each call, where the log has one. */
+export const reportedOf = ({ conversation, structure }: Metered): (number | null)[] =>
+  structure.callEnds.map((reply) => conversation.messages[reply]?.usage?.input || null);
+
+function applyEdit(view: WorkingView, { kind, removed, replaced, inserted }: RecordedEdit): void {
+  const fate = kind === "compaction" ? "summarized" : "dropped";
+  for (const message of removed) if (view.holds(message)) view.remove(message, fate);
+  for (const { message, text } of replaced) {
+    const parts = [textPart(text)];
+    if (view.holds(message)) view.replace({ item: message, fate: "compacted", parts, tokens: view.sizeOf(parts) });
+  }
+  inserted.forEach(({ message, before }, index) => {
+    const ahead = (inserted.length - index) / (inserted.length + 1) / 2;
+    view.place(message, before === undefined ? message : view.positionOf(before) - ahead);
+  });
+}
+
+function rebuild(metered: Metered, fit: Fit) {
+  const { edits } = metered.conversation;
+  const view = new WorkingView(metered, fit.scale);
+  const withheld = new Set(edits.flatMap((edit) => edit.inserted.map(({ message }) => message)));
+  const stretches: number[] = [];
+  let stretch = 0;
+  let nextMessage = 0;
+  let nextEdit = 0;
+  view.unlogged = fit.unlogged.values().next().value ?? 0;
+
+  const calls = metered.structure.callEnds.map((end): Call => {
+    for (; nextMessage < end; nextMessage++) if (!withheld.has(nextMessage)) view.arrive(nextMessage);
+    const { tokens: measured, unlogged } = view;
+    const steps: Step[] = [];
+    for (; nextEdit < edits.length && at(edits, nextEdit).at <= end; nextEdit++) {
+      const edit = at(edits, nextEdit);
+      const heading = {
+        id: `edit-${steps.length}`,
+        cause: "recorded",
+        edit: { kind: edit.kind, trigger: edit.trigger },
+      };
+      const step = view.step(heading, () => {
+        applyEdit(view, edit);
+        if (edit.kind !== "compaction") return "nothing to take";
+        view.unlogged = fit.unlogged.get(++stretch) ?? view.unlogged;
+        return undefined;
+      });
+      if (acted(step)) steps.push({ ...step, unlogged: view.unlogged });
+    }
+    stretches.push(stretch);
+    return { measured, tokens: view.tokens, unlogged, floor: view.fixed + view.unlogged, steps };
+  });
+  return { view, withheld, calls, stretches };
+}
+
+/** What each call sent according to the log, calibrated against the usage it reports. */
+export function recorded(metered: Metered, capacity: Pick<Capacity, "limit" | "reserve">): RecordedRun {
+  const reported = reportedOf(metered);
+  const plain = rebuild(metered, { scale: 1, unlogged: new Map() });
+  const observations = reported.flatMap((figure, index) =>
+    figure
+      ? [{ index, stretch: at(plain.stretches, index), counted: at(plain.calls, index).tokens, reported: figure }]
+      : [],
+  );
+  const usualScale = metered.meter.profile.scale;
+  const fit = fitUsage(observations, usualScale);
+  const { view, withheld, calls } = rebuild(metered, fit ?? { scale: usualScale, unlogged: new Map() });
+  const { scale, fixed, sizes } = view;
+  const calibration = fit && {
+    scale,
+    unlogged: at(calls, 0).unlogged,
+    calls: observations.length,
+    medianError: median(observations.map(({ index, reported }) => Math.abs(at(calls, index).tokens / reported - 1))),
+  };
+  const { limit, reserve } = capacity;
+  const budget = budgetOf(capacity);
+  return {
+    kind: "recorded",
+    limit,
+    reserve,
+    budget,
+    scale,
+    fixed,
+    sizes,
+    withheld,
+    inserts: [],
+    pins: [],
+    calls,
+    calibration,
+  };
+}

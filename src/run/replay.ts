@@ -1,0 +1,98 @@
+import type { Metered } from "../meter/meter";
+import { profileOf } from "../meter/models";
+import { budgetOf, type Policy } from "../policy/policy";
+import { Session, type SummaryUse } from "../policy/session";
+import type { Size } from "../policy/size";
+import { clipNewestRound, newestRoundOverflows } from "../policy/strategies/clip";
+import { type Rung, strategyOf } from "../policy/strategies/registry";
+import { WorkingView } from "../policy/working-view";
+import type { SummaryLookup } from "../summarize/request";
+import { isFromCompaction } from "../transcript/message";
+import type { Call, Firing, Run, Step } from "../transcript/run";
+
+export interface SimulatedRun extends Run {
+  kind: "simulated";
+  policy: Policy;
+  summaries: SummaryUse[];
+}
+
+export const CLIP_FIRST = "clip-first";
+
+export const rungStepId = (index: number): string => `rung-${index}`;
+
+function firingOf(trigger: Size, session: Session): Firing | undefined {
+  const threshold = session.amount(trigger);
+  const measured = session.view.measure(threshold.unit);
+  return measured > threshold.value ? { ...threshold, measured } : undefined;
+}
+
+/** One pass down the ladder. Nothing repeats, so a view that cannot shrink is sent as it is. */
+function climb(policy: Policy, session: Session): Step[] {
+  const { view } = session;
+  const budget: Size = { unit: "tokens", value: session.budget };
+  const ladderFiring = firingOf(policy.trigger, session);
+  const steps: Step[] = [];
+
+  if (policy.ladder.some((rung) => rung.strategy === "clip" && rung.enabled) && newestRoundOverflows(session)) {
+    const heading = { id: CLIP_FIRST, cause: "clip", firing: firingOf(budget, session) };
+    steps.push(view.step(heading, () => clipNewestRound(session)));
+  }
+
+  const stepFor = (rung: Rung, index: number): Step => {
+    const isClip = rung.strategy === "clip";
+    const firing = isClip ? firingOf(budget, session) : ladderFiring;
+    const target = session.amount(isClip ? budget : policy.target);
+    return view.step({ id: rungStepId(index), cause: rung.strategy, firing, target }, () => {
+      if (!rung.enabled) return "switched off";
+      if (!firing) return "not triggered";
+      return session.excessOver(target) > 0 ? strategyOf(rung).run(rung, session, target) : "not needed";
+    });
+  };
+
+  if (ladderFiring || view.tokens > session.budget) steps.push(...policy.ladder.map(stepFor));
+  return steps;
+}
+
+export const scaleOf = (policy: Policy, { meter }: Metered): number =>
+  policy.scale ?? (policy.model ? profileOf(policy.model) : meter.profile).scale;
+
+/** What each call would have sent under a policy. The agent's replies stay as they were recorded. */
+export function replay(metered: Metered, policy: Policy, lookup: SummaryLookup = () => undefined): SimulatedRun {
+  const view = new WorkingView(metered, scaleOf(policy, metered));
+  view.unlogged = policy.overhead;
+  const session = new Session(view, budgetOf(policy), policy.pins, lookup);
+  const withheld = new Set(view.messages.flatMap((message, index) => (isFromCompaction(message) ? [index] : [])));
+
+  let next = 0;
+  const calls = metered.structure.callEnds.map((end): Call => {
+    session.call++;
+    for (; next < end; next++) {
+      if (withheld.has(next)) continue;
+      view.arrive(next);
+      session.pins.arrive(next, session.call);
+    }
+    const measured = view.tokens;
+    const steps = climb(policy, session);
+    return { measured, tokens: view.tokens, unlogged: view.unlogged, floor: session.floor, steps };
+  });
+
+  const { scale, fixed, sizes, inserts } = view;
+  const { budget, summaries } = session;
+  const { limit, reserve } = policy;
+  const pins = session.pins.spans;
+  return {
+    kind: "simulated",
+    policy,
+    limit,
+    reserve,
+    budget,
+    scale,
+    fixed,
+    sizes,
+    withheld,
+    inserts,
+    pins,
+    calls,
+    summaries,
+  };
+}

@@ -1,0 +1,116 @@
+import type { Part, Role } from "./message";
+import type { RecordedEdit } from "./transcript";
+import type { Fate } from "./view";
+
+/** Something a view can hold: an index into the record or, past its end, into the run's `inserts`. */
+export type Item = number;
+
+/** Text that a rung added to the view. */
+export interface Insert {
+  kind: "summary" | "pinned phrase";
+  role: Role;
+  parts: Part[];
+  tokens: number;
+  /** The first and last message it stands for or quotes. */
+  covers: [first: number, last: number];
+  /** On a summary: the model that wrote it. An offline extract has none. */
+  writtenBy?: string;
+}
+
+export interface Removal {
+  item: Item;
+  fate: "summarized" | "dropped";
+}
+
+export interface Replacement {
+  item: Item;
+  fate: "compacted" | "clipped";
+  parts: Part[];
+  tokens: number;
+}
+
+export interface Insertion {
+  item: Item;
+  /** A view is ordered by position; a message's own is its index. */
+  position: number;
+}
+
+export type Measure = "tokens" | "messages" | "results" | "rounds" | "turns";
+
+export interface Amount {
+  unit: Measure;
+  value: number;
+}
+
+/** Why a rung's turn came. */
+export type Firing = { unit: Measure; value: number; measured: number } | { unit: "every"; value: number };
+
+/** Why a rung changed nothing. */
+export type Idleness = "switched off" | "not triggered" | "not needed" | "nothing to take" | "no gain";
+
+export interface Step {
+  /** Names the same step at every call, such as `rung-2`. */
+  id: string;
+  /** A strategy, `recorded` or `inferred`. */
+  cause: string;
+  before: number;
+  after: number;
+  removals: Removal[];
+  replacements: Replacement[];
+  insertions: Insertion[];
+  idle?: Idleness;
+  firing?: Firing;
+  target?: Amount;
+  /** What a harness did. */
+  edit?: Pick<RecordedEdit, "kind" | "trigger">;
+  /** Set where the step changed how much is not in the log. */
+  unlogged?: number;
+}
+
+export interface Call {
+  /** Before any step. */
+  measured: number;
+  /** As sent. */
+  tokens: number;
+  /** What is not in the log (or a simulation's overhead), before any step. */
+  unlogged: number;
+  /** What no rung may touch: pins, tool definitions and `unlogged`. */
+  floor: number;
+  /** Empty where no trigger fired. */
+  steps: Step[];
+}
+
+export type PinReason = "system" | "task" | "request" | "plan" | "typed" | "first" | "message";
+
+/** A pin holds from one call up to, and not including, another. */
+export interface PinSpan {
+  message: number;
+  reason: PinReason;
+  from: number;
+  until: number;
+}
+
+/** Every call's view, stored as the steps between them. */
+export interface Run {
+  kind: "recorded" | "simulated";
+  limit: number;
+  reserve: number;
+  budget: number;
+  scale: number;
+  /** Tool definitions and request framing. */
+  fixed: number;
+  /** Each message's size: scaled and rounded once. */
+  sizes: number[];
+  /** Messages that enter the view only if a step inserts them. */
+  withheld: ReadonlySet<number>;
+  inserts: Insert[];
+  pins: PinSpan[];
+  calls: Call[];
+}
+
+export const freedBy = (step: Pick<Step, "before" | "after">): number => step.before - step.after;
+
+export const acted = (step: Pick<Step, "idle">): boolean => step.idle === undefined;
+
+/** What a step did to each item it touched. */
+export const changesOf = (step: Step): { item: Item; fate: Fate }[] => [...step.removals, ...step.replacements];
