@@ -7,6 +7,7 @@ import { clipNewestRound, newestRoundOverflows } from "../policy/strategies/clip
 import { type Rung, strategyOf } from "../policy/strategies/registry";
 import { WorkingView } from "../policy/working-view";
 import type { SummaryLookup } from "../summarize/request";
+import { at } from "../transcript/lists";
 import { isFromCompaction } from "../transcript/message";
 import type { Call, Firing, Run, Step } from "../transcript/run";
 
@@ -51,6 +52,17 @@ function climb(policy: Policy, session: Session): Step[] {
 
   if (ladderFiring || view.tokens > session.budget) steps.push(...policy.ladder.map(stepFor));
   return steps;
+}
+
+/** A call's steps, with one for every rung even where no trigger fired and the run stores none. */
+export function ladderSteps({ calls, policy }: SimulatedRun, call: number): Step[] {
+  const { steps, tokens } = at(calls, call - 1);
+  if (steps.length > 0) return steps;
+  return policy.ladder.map(({ strategy, enabled }, index) => ({
+    ...{ id: rungStepId(index), cause: strategy, before: tokens, after: tokens },
+    ...{ removals: [], replacements: [], insertions: [] },
+    idle: enabled ? "not triggered" : "switched off",
+  }));
 }
 
 export const scaleOf = (policy: Policy, { meter }: Metered): number =>

@@ -1,0 +1,33 @@
+import { version } from "../../package.json";
+import { TARGETS } from "../export/targets";
+import { PRESETS } from "../policy/presets";
+import { exportCommand } from "./export";
+import { report } from "./report";
+import { serve } from "./serve";
+
+const HELP = `ctxscope: a profiler for an AI agent's context window
+
+  ctxscope [FILE] [--port N] [--no-open]
+      Serve the app on 127.0.0.1, print its address, and open FILE in it.
+  ctxscope report FILE [--policy P] [--budget N] [--json]
+      Print every call's size and what each step freed.
+  ctxscope export FILE --to TARGET [--policy P] [--budget N] [--call N]
+      Write one call's view (by default the next call's) to standard output.
+
+  --policy P        a policy file or a preset; without it the run is the recorded one
+  --budget N        a limit of N tokens, with no reserve
+  --conversation N  one of several in the file (default 1)
+
+Presets: ${PRESETS.map(({ id }) => id).join(", ")}
+Targets: ${Object.keys(TARGETS).join(", ")}`;
+
+/** Returns the exit code. */
+export async function runCommand(args: string[]): Promise<number> {
+  const [command, ...rest] = args;
+  if (args.includes("--help") || args.includes("-h") || command === "--version") {
+    console.log(command === "--version" ? version : HELP);
+    return 0;
+  }
+  if (command === "report") return report(rest);
+  return command === "export" ? exportCommand(rest) : serve(args);
+}

@@ -1,0 +1,43 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import open from "open";
+import sirv from "sirv";
+import { InputError } from "../transcript/input-error";
+import { parseArguments, wholeNumber } from "./arguments";
+import { readBlob } from "./files";
+
+const HOST = "127.0.0.1";
+
+export async function serve(args: string[]): Promise<number> {
+  const { values, path } = parseArguments(args, { port: { type: "string" }, "no-open": { type: "boolean" } });
+  const port = wholeNumber("port", values.port, 0, 65_535) ?? 0;
+  const file = path === undefined ? undefined : Buffer.from(await (await readBlob(path)).arrayBuffer());
+  // Other users of this machine can reach the port, so the file sits behind a path that they cannot guess.
+  const secret = randomBytes(16).toString("hex");
+  const site = sirv(fileURLToPath(new URL(/* @vite-ignore */ "../site", import.meta.url)), { etag: true });
+
+  const server = createServer((request, response) => {
+    // A web page can point its own host name at this address; it cannot choose the Host header.
+    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? "")) response.writeHead(403).end();
+    else if (file && request.url === `/files/${secret}`) {
+      response.writeHead(200, { "Content-Type": "application/octet-stream", "Cache-Control": "no-store" }).end(file);
+    } else site(request, response);
+  });
+  try {
+    await once(server.listen(port, HOST), "listening");
+  } catch (error) {
+    const cause = (error as NodeJS.ErrnoException).code === "EADDRINUSE" ? "it is in use" : (error as Error).message;
+    throw new InputError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
+  }
+
+  const fragment = path === undefined ? "" : `#${new URLSearchParams({ file: secret, name: basename(path) })}`;
+  const url = `http://${HOST}:${(server.address() as AddressInfo).port}/${fragment}`;
+  console.log(url);
+  if (!values["no-open"])
+    await open(url).catch(() => console.error("Could not start a browser: open the address above."));
+  return 0;
+}

@@ -1,0 +1,54 @@
+import fc from "fast-check";
+import { getEncoding } from "js-tiktoken";
+import { describe, expect, it } from "vitest";
+import { corpusFiles, describeCorpus, readCorpus } from "../import/testing/corpus";
+import { memoize } from "../transcript/lists";
+import { loadCounter } from "./counter";
+
+const encoderOf = memoize(getEncoding);
+const reference = (encoding, text) => encoderOf(encoding).encode(text, [], []).length;
+
+const awkwardText = fc
+  .array(
+    fc.oneof(
+      fc.string({ unit: "binary", maxLength: 12 }),
+      fc.string({ unit: "grapheme", maxLength: 8 }),
+      fc.lorem({ maxCount: 4 }),
+      fc.tuple(fc.constantFrom(..." \n=_xX1漢"), fc.nat(70)).map(([letter, times]) => letter.repeat(times)),
+      fc.constantFrom("\r\n", "it's", "I'LL", "\ud83d", "<|endoftext|>", "camelCase", "/usr/bin"),
+    ),
+  )
+  .map((pieces) => pieces.join(""));
+
+describe.each(["o200k_base", "cl100k_base"])("%s", (encoding) => {
+  it("counts as js-tiktoken does", async () => {
+    const count = await loadCounter(encoding);
+    fc.assert(
+      fc.property(awkwardText, (text) => count(text) === reference(encoding, text)),
+      { seed: 1, numRuns: 400 },
+    );
+  });
+});
+
+it("known fault 11: special-token text is ordinary text", async () => {
+  expect((await loadCounter("o200k_base"))("a <|endoftext|> b")).toBe(9);
+});
+
+it("known fault 12: a long run with no word break is counted exactly", async () => {
+  const count = await loadCounter("o200k_base");
+  for (const run of ["_".repeat(700), "x".repeat(700), "漢字仮名".repeat(80)]) {
+    expect(count(run)).toBe(reference("o200k_base", run));
+  }
+  // A quadratic merge would need hours here. Eight x's make one token.
+  expect(count("x".repeat(400_000))).toBe(50_000);
+});
+
+describeCorpus("counts on real text", () => {
+  it("equal js-tiktoken's", async () => {
+    const count = await loadCounter("o200k_base");
+    for (const { file } of corpusFiles) {
+      const text = readCorpus(file).slice(0, 30_000);
+      expect(count(text), file).toBe(reference("o200k_base", text));
+    }
+  });
+});

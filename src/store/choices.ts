@@ -1,0 +1,87 @@
+import { create } from "zustand";
+import { type Capacity, capacityOf, type Policy } from "../policy/policy";
+import { DEFAULT_PRESET, type Preset, policyFrom } from "../policy/presets";
+import { usualCapacity } from "../run/capacity";
+import { SENT } from "../run/view-at";
+import type { Item } from "../transcript/run";
+import type { Outline } from "../worker/outline";
+import { currentFile, useFile } from "./file";
+
+export type Mode = "recorded" | "whatIf";
+export type Sizing = "record" | "sent";
+export type Grouping = "order" | "kind" | "tool";
+
+/** What the user chose for the open conversation. Every panel reads the same call, step and selection. */
+export interface Choices {
+  mode: Mode;
+  policy: Policy;
+  call: number;
+  step: string;
+  selected?: Item;
+  playing: boolean;
+  eachStrategy: boolean;
+  sizing: Sizing;
+  grouping: Grouping;
+  /** The treemap group that fills the frame. */
+  zoom?: string;
+}
+
+/** A calibrated log lends its scale and overhead, so that the two runs compare like with like. */
+export function capacityFor({ limit, calibration }: Outline): Capacity {
+  return { ...usualCapacity(limit.limit), scale: calibration?.scale, overhead: calibration?.unlogged ?? 0 };
+}
+
+const openingChoices = (outline: Outline): Choices => ({
+  mode: "recorded",
+  policy: policyFrom(DEFAULT_PRESET, capacityFor(outline)),
+  call: outline.lastLoss ?? outline.reported.length,
+  step: outline.lastLoss ? "edit-0" : SENT,
+  selected: undefined,
+  playing: false,
+  eachStrategy: false,
+  sizing: "record",
+  grouping: "order",
+  zoom: undefined,
+});
+
+// This module loads with the workspace, which is shown only once a file is open.
+export const useChoices = create<Choices>(() => openingChoices(currentFile().outline));
+
+useFile.subscribe(({ file }, previous) => {
+  if (file && file.outline !== previous.file?.outline) useChoices.setState(openingChoices(file.outline));
+});
+
+export const choose = (choices: Partial<Choices>): void => useChoices.setState(choices);
+
+export const lastCall = (): number => currentFile().outline.reported.length;
+
+export const goToCall = (call: number, step = SENT): void =>
+  choose({ call: Math.max(1, Math.min(lastCall(), Math.round(call))), step });
+
+/** Text that a rung inserted belongs to one run, so its selection ends with that run. */
+function selectionAcrossRuns(): Item | undefined {
+  const { selected } = useChoices.getState();
+  return selected !== undefined && selected < currentFile().outline.rows.length ? selected : undefined;
+}
+
+export const setMode = (mode: Mode): void => choose({ mode, step: SENT, selected: selectionAcrossRuns() });
+
+export const setPolicy = (policy: Policy): void => choose({ mode: "whatIf", policy, selected: selectionAcrossRuns() });
+
+export const changePolicy = (change: Partial<Policy>): void =>
+  setPolicy({ ...useChoices.getState().policy, ...change });
+
+export const applyPreset = (preset: Preset): void =>
+  setPolicy(policyFrom(preset, capacityOf(useChoices.getState().policy)));
+
+export function changePins(change: Partial<Policy["pins"]>): void {
+  changePolicy({ pins: { ...useChoices.getState().policy.pins, ...change } });
+}
+
+export async function seeUnderPressure(preset: Preset): Promise<void> {
+  const { engine, outline } = currentFile();
+  const { policy, call } = await engine.underPressure(policyFrom(preset, capacityFor(outline)));
+  if (useFile.getState().file?.outline !== outline) return;
+  setPolicy(policy);
+  goToCall(call);
+}

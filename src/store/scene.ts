@@ -1,0 +1,82 @@
+import { create } from "zustand";
+import type { StrategyId } from "../policy/strategies/registry";
+import { at, memoizeWeakly } from "../transcript/lists";
+import type { Row } from "../transcript/row";
+import type { Item } from "../transcript/run";
+import { FATES, type Fate } from "../transcript/view";
+import type { RunSpec } from "../worker/runs";
+import type { PackedView, RunSummary, Scene } from "../worker/scene";
+import { useChoices } from "./choices";
+import { type OpenFile, useFile } from "./file";
+import { newestOnly } from "./newest-only";
+import { notifyAs } from "./notice";
+import { useSummarizer } from "./summarizer";
+
+export interface ViewRow {
+  item: Item;
+  /** Its number in the record; text that a rung inserted has none. */
+  number?: number;
+  row: Row;
+  fate: Fate;
+  size: number;
+  sent: number;
+}
+
+export interface ShownView {
+  tokens: number;
+  unlogged: number;
+  rows: ViewRow[];
+}
+
+/** The worker's latest answer with the question it answers, so that the panels always agree with each other. */
+export interface ShownScene extends Omit<Scene, "run" | "view" | "alone"> {
+  file: OpenFile;
+  spec: RunSpec;
+  run: RunSummary;
+  view: ShownView;
+  alone?: { strategy: StrategyId; view: ShownView }[];
+}
+
+export const useSceneStore = create<{ scene?: ShownScene }>(() => ({}));
+
+function unpack({ tokens, unlogged, items, fates, sizes, sent, insertRows }: PackedView, record: Row[]): ShownView {
+  const rows = Array.from(items, (item, index) => ({
+    item,
+    number: item < record.length ? item + 1 : undefined,
+    row: insertRows.get(item) ?? at(record, item),
+    fate: at(FATES, at(fates, index)),
+    size: at(sizes, index),
+    sent: at(sent, index),
+  }));
+  return { tokens, unlogged, rows };
+}
+
+async function refresh(file: OpenFile): Promise<void> {
+  if (useFile.getState().file !== file) return;
+  const { mode, policy, call, step, eachStrategy } = useChoices.getState();
+  const spec: RunSpec = mode === "recorded" ? {} : { policy, summarizer: useSummarizer.getState().settings };
+  const { scene } = useSceneStore.getState();
+  const known = scene?.file === file ? scene : undefined;
+  const answer = await file.engine.scene({ spec, moment: { call, step }, knownRun: known?.run.key, eachStrategy });
+  const source = answer.run ? { spec, run: answer.run } : known;
+  if (useFile.getState().file !== file || !source) return;
+  const record = file.outline.rows;
+  const alone = answer.alone?.map(({ strategy, view }) => ({ strategy, view: unpack(view, record) }));
+  useSceneStore.setState({
+    scene: { ...answer, file, spec: source.spec, run: source.run, view: unpack(answer.view, record), alone },
+  });
+}
+
+// A queue for each file, because a stopped worker never answers.
+const queueOf = memoizeWeakly((_file: OpenFile) => newestOnly());
+
+export function refreshScene(): void {
+  const { file } = useFile.getState();
+  if (file) queueOf(file)(() => refresh(file).catch(notifyAs("Could not replay this transcript")));
+}
+
+const SCENE_CHOICES = ["mode", "policy", "call", "step", "eachStrategy"] as const;
+
+useChoices.subscribe((now, before) => SCENE_CHOICES.some((key) => now[key] !== before[key]) && refreshScene());
+useSummarizer.subscribe((now, before) => now.settings !== before.settings && refreshScene());
+refreshScene();

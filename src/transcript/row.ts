@@ -1,0 +1,41 @@
+import { at } from "./lists";
+import { type Message, type Part, toolCallsOf } from "./message";
+import type { Insert } from "./run";
+import { speakerOf } from "./speaker";
+import type { Structure } from "./structure";
+import { oneLine, partsText, shortArgument, spokenText } from "./text";
+
+export const KINDS = ["system", "user", "harness", "assistant", "tool result", "summary", "pinned phrase"] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** What a list shows of a message, without its text. */
+export interface Row {
+  kind: Kind;
+  /** A result's tool, or else the kind. */
+  speaker: string;
+  /** The tool it calls or answers. */
+  tool?: string;
+  /** What a result's call was about. */
+  subject?: string;
+  preview: string;
+}
+
+const PREVIEW_LENGTH = 160;
+
+function previewOf(parts: readonly Part[]): string {
+  const calls = toolCallsOf(parts).map((call) => `→ ${call.name} ${shortArgument(call, 60)}`);
+  const pieces = [oneLine(spokenText(parts), PREVIEW_LENGTH), ...calls].filter(Boolean);
+  return oneLine(pieces.length > 0 ? pieces.join(" ") : partsText(parts), PREVIEW_LENGTH);
+}
+
+export function messageRow(messages: readonly Message[], structure: Structure, index: number): Row {
+  const { role, origin, parts, unreadable } = at(messages, index);
+  const speaker = speakerOf(messages, structure, index);
+  const preview = unreadable ? "(unreadable)" : previewOf(parts);
+  if (origin === "summary") return { kind: "summary", speaker: "summary", preview };
+  if (role !== "tool") return { kind: speaker as Kind, speaker, tool: toolCallsOf(parts)[0]?.name, preview };
+  const call = structure.answered.get(index);
+  return { kind: "tool result", speaker, tool: speaker, subject: call && shortArgument(call, 48), preview };
+}
+
+export const insertRow = ({ kind, parts }: Insert): Row => ({ kind, speaker: kind, preview: previewOf(parts) });

@@ -1,0 +1,97 @@
+import type { Metered } from "../meter/meter";
+import { type Moment, originalOf, viewAt } from "../run/view-at";
+import type { Origin, Part } from "../transcript/message";
+import { phrasePattern } from "../transcript/phrase";
+import { insertRow, messageRow, type Row } from "../transcript/row";
+import type { Insert, Item, PinReason, Run } from "../transcript/run";
+import { firstCallAfter, groupOf } from "../transcript/structure";
+import { oneLine, partsText } from "../transcript/text";
+import type { Fate } from "../transcript/view";
+import { type StepSummary, summaryOfStep } from "./step-summary";
+
+export interface Detail {
+  item: Item;
+  row: Row;
+  parts: Part[];
+  origin?: Origin;
+  unreadable?: boolean;
+  isError?: boolean;
+  insert?: Pick<Insert, "kind" | "covers" | "writtenBy">;
+  size: number;
+  /** The first call that could have sent it. */
+  firstCall: number;
+  /** Missing where it is in no view so far. */
+  state?: {
+    fate: Fate;
+    sent: number;
+    pin?: PinReason;
+    /** The pinned message that keeps its round in place. */
+    heldBy?: Item;
+    history: { call: number; step: StepSummary }[];
+    /** A reference, clipped text, summary or pinned passage. */
+    inItsPlace: { item: Item; parts: Part[]; unreadable?: boolean }[];
+  };
+}
+
+export function detailOf(metered: Metered, run: Run, moment: Moment, item: Item): Detail | undefined {
+  const { conversation, structure } = metered;
+  const message = conversation.messages[item];
+  const insert = run.inserts[item - conversation.messages.length];
+  const heading = message
+    ? { ...message, row: messageRow(conversation.messages, structure, item), size: run.sizes[item] ?? 0 }
+    : insert && { parts: insert.parts, insert, row: insertRow(insert), size: insert.tokens };
+  if (!heading) return undefined;
+
+  const { items } = viewAt(metered, run, moment);
+  const states = new Map(items.map((state) => [state.item, state]));
+  const own = states.get(item);
+  const firstCall = message ? firstCallAfter(structure, item) : (own?.history?.[0]?.call ?? moment.call);
+  if (!own) return { ...heading, item, firstCall };
+
+  /** Follows a summary that was itself summarized to the one in view. */
+  const summaryOf = (covered: Item): Item | undefined => {
+    const state = states.get(covered);
+    if (state?.fate !== "summarized") return state?.sent ? covered : undefined;
+    const summary = state.history?.at(-1)?.step.insertions.find((inserted) => isSummary(metered, run, inserted.item));
+    return summary && summaryOf(summary.item);
+  };
+  const passages = items.filter((state) => {
+    const passage = run.inserts[state.item - run.sizes.length];
+    return passage?.kind === "pinned phrase" && passage.covers[0] === item;
+  });
+  const standIns = [own.fate === "summarized" ? summaryOf(item) : undefined, ...passages.map((state) => state.item)];
+
+  const state: Detail["state"] = {
+    fate: own.fate,
+    sent: own.sent,
+    pin: own.pin,
+    heldBy: message && !own.pin ? groupOf(structure, item).find((member) => states.get(member)?.pin) : undefined,
+    history: (own.history ?? []).map(({ call, step }) => ({ call, step: summaryOfStep(step) })),
+    inItsPlace: [
+      ...(own.replacement ? [{ item, parts: own.replacement }] : []),
+      ...standIns.flatMap((standIn) =>
+        standIn === undefined ? [] : [{ ...originalOf(metered, run, standIn), item: standIn }],
+      ),
+    ],
+  };
+  return { ...heading, item, firstCall, state };
+}
+
+const isSummary = ({ conversation }: Metered, run: Run, item: Item) =>
+  (conversation.messages[item]?.origin ?? run.inserts[item - run.sizes.length]?.kind) === "summary";
+
+const SNIPPET_LEAD = 30;
+
+/** Each item whose full text holds a phrase, with the text around the first match. */
+export function searchItems(metered: Metered, run: Run, phrase: string): Map<Item, string> {
+  const pattern = phrasePattern(phrase);
+  const snippets = new Map<Item, string>();
+  for (let item = 0; item < run.sizes.length + run.inserts.length; item++) {
+    const text = partsText(originalOf(metered, run, item).parts);
+    const index = text.search(pattern);
+    if (index < 0) continue;
+    const start = Math.max(0, index - SNIPPET_LEAD);
+    snippets.set(item, (start > 0 ? "…" : "") + oneLine(text.slice(start), 160).toWellFormed());
+  }
+  return snippets;
+}

@@ -1,0 +1,109 @@
+import { exportView, type TargetId } from "../export/targets";
+import { readText } from "../import/decode";
+import { importTranscript } from "../import/import-transcript";
+import { listModels } from "../meter/catalog";
+import { loadMeter, meterConversation } from "../meter/meter";
+import type { Policy } from "../policy/policy";
+import { limitOf } from "../run/capacity";
+import { underPressure } from "../run/pressure";
+import { type Moment, sentViewAt } from "../run/view-at";
+import type { ModelSummary } from "../summarize/request";
+import { at } from "../transcript/lists";
+import type { Item } from "../transcript/run";
+import type { Transcript } from "../transcript/transcript";
+import { buySummaries, expectationOf, type PurchaseProgress } from "./buy-summaries";
+import { detailOf, searchItems } from "./detail";
+import { type Outline, outlineOf } from "./outline";
+import { type RunSpec, Runs, type SimulationSpec } from "./runs";
+import { type SceneRequest, sceneOf } from "./scene";
+
+export interface LoadProgress {
+  stage: "Reading" | "Counting";
+  fraction: number;
+}
+
+/** Passes on whole percents only: a message to the page for every line would cost more than the work. */
+function inPercents(stage: LoadProgress["stage"], report?: (progress: LoadProgress) => void) {
+  let reported = -1;
+  return (fraction: number) => {
+    const percent = Math.floor(fraction * 100);
+    if (percent > reported) report?.({ stage, fraction });
+    reported = percent;
+  };
+}
+
+/** Everything the page may ask of one open file. */
+export class Engine {
+  private transcript?: Transcript;
+  private current?: Runs;
+  private readonly summaries = new Map<string, ModelSummary>();
+  private spending?: AbortController;
+
+  private get runs(): Runs {
+    if (!this.current) throw new Error("No transcript is open.");
+    return this.current;
+  }
+
+  async open(file: Blob, onProgress?: (progress: LoadProgress) => void): Promise<Outline> {
+    this.transcript = importTranscript(await readText(file), inPercents("Reading", onProgress));
+    return this.pick(0, onProgress);
+  }
+
+  async pick(index: number, onProgress?: (progress: LoadProgress) => void): Promise<Outline> {
+    if (!this.transcript) throw new Error("No transcript is open.");
+    this.stopSpending();
+    const conversation = at(this.transcript.conversations, index);
+    const [meter, limit] = await Promise.all([loadMeter(conversation.model), limitOf(conversation)]);
+    const metered = meterConversation(conversation, meter, inPercents("Counting", onProgress));
+    this.current = new Runs(metered, limit.limit, this.summaries);
+    return outlineOf(this.transcript, index, this.current, limit);
+  }
+
+  scene(request: SceneRequest) {
+    return sceneOf(this.runs, request);
+  }
+
+  detail(spec: RunSpec, moment: Moment, item: Item) {
+    return detailOf(this.runs.metered, this.runs.of(spec), moment, item);
+  }
+
+  search(spec: RunSpec, phrase: string) {
+    return searchItems(this.runs.metered, this.runs.of(spec), phrase);
+  }
+
+  exportView(spec: RunSpec, moment: Moment, target: TargetId) {
+    return exportView(sentViewAt(this.runs.metered, this.runs.of(spec), moment), target);
+  }
+
+  underPressure(policy: Policy) {
+    return underPressure(this.runs.metered, policy);
+  }
+
+  models() {
+    return listModels();
+  }
+
+  expectation(spec: SimulationSpec, lastCall: number) {
+    return expectationOf(this.runs, spec, lastCall);
+  }
+
+  async buySummaries(
+    spec: SimulationSpec,
+    lastCall: number,
+    key: string,
+    onProgress: (progress: PurchaseProgress) => void,
+  ) {
+    this.stopSpending();
+    this.spending = new AbortController();
+    const { signal } = this.spending;
+    try {
+      await buySummaries(this.runs, spec, lastCall, { key, signal, onProgress });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  stopSpending() {
+    this.spending?.abort();
+  }
+}

@@ -1,0 +1,49 @@
+import type { LogLimit } from "../run/capacity";
+import { type Calibration, reportedOf } from "../run/recorded";
+import { isReply } from "../transcript/message";
+import { messageRow, type Row } from "../transcript/row";
+import type { Conversation, Transcript } from "../transcript/transcript";
+import type { Runs } from "./runs";
+
+/** What the screen knows of an open conversation, whatever the run. */
+export interface Outline {
+  format: string;
+  formatName: string;
+  warnings: string[];
+  conversations: { title: string; thread: Conversation["thread"]; calls: number }[];
+  /** Which of them is open. */
+  conversation: number;
+  model?: string;
+  modelScale: number;
+  limit: LogLimit;
+  calibration?: Calibration;
+  rows: Row[];
+  /** One entry a call, the next one included. */
+  reported: (number | null)[];
+  /** The last call at which the log lost something. */
+  lastLoss?: number;
+}
+
+export function outlineOf(transcript: Transcript, conversation: number, runs: Runs, limit: LogLimit): Outline {
+  const { metered } = runs;
+  const { messages, model } = metered.conversation;
+  const { calls, calibration } = runs.recorded;
+  return {
+    format: transcript.format,
+    formatName: transcript.formatName,
+    warnings: transcript.warnings,
+    conversations: transcript.conversations.map(({ title, thread, messages }) => ({
+      title,
+      thread,
+      calls: messages.filter(isReply).length,
+    })),
+    conversation,
+    model,
+    modelScale: metered.meter.profile.scale,
+    limit,
+    calibration,
+    rows: messages.map((_, index) => messageRow(messages, metered.structure, index)),
+    reported: reportedOf(metered),
+    lastLoss: calls.findLastIndex((call) => call.steps.length > 0) + 1 || undefined,
+  };
+}

@@ -1,0 +1,140 @@
+import type { Policy } from "../policy/policy";
+import { defaultRung, type StrategyId } from "../policy/strategies/registry";
+import type { RecordedRun } from "../run/recorded";
+import { ladderSteps, type SimulatedRun } from "../run/replay";
+import { isEstimated, type Moment, SENT, viewAt } from "../run/view-at";
+import { at } from "../transcript/lists";
+import { insertRow, type Row } from "../transcript/row";
+import { acted, type Item, type Run } from "../transcript/run";
+import { FATES } from "../transcript/view";
+import type { RunSpec, Runs, SimulationSpec } from "./runs";
+import { type StepSummary, summaryOfStep } from "./step-summary";
+
+export interface RunEvent {
+  call: number;
+  /** The last step that acted, or `over budget` where none did. */
+  cause: string;
+  edit?: StepSummary["edit"];
+  measured: number;
+  tokens: number;
+}
+
+export interface RunSummary extends Pick<Run, "kind" | "limit" | "reserve" | "budget" | "scale" | "fixed"> {
+  key: string;
+  policy?: Policy;
+  estimated: boolean;
+  /** As sent, one entry a call. */
+  tokens: number[];
+  events: RunEvent[];
+  /** The recorded run's tokens, to draw behind a simulation. */
+  recordedTokens?: number[];
+  summaries: { total: number; byModel: number };
+}
+
+/** One view's rows, in columns: typed arrays cross to the page without being copied value by value. */
+export interface PackedView {
+  tokens: number;
+  unlogged: number;
+  items: Int32Array;
+  /** Indexes into `FATES`. */
+  fates: Uint8Array;
+  sizes: Int32Array;
+  sent: Int32Array;
+  /** Rows for the items that are not in the record. */
+  insertRows: Map<Item, Row>;
+}
+
+export interface SceneRequest {
+  spec: RunSpec;
+  moment: Moment;
+  /** The key of the run summary that the page already has. */
+  knownRun?: string;
+  eachStrategy: boolean;
+}
+
+export interface Scene {
+  run?: RunSummary;
+  moment: Moment;
+  measured: number;
+  sent: number;
+  floor: number;
+  steps: StepSummary[];
+  view: PackedView;
+  /** Messages that a later step of this call brings in. The treemap holds their place. */
+  upcoming: { item: Item; size: number }[];
+  /** The most that is not in the log at any step of this call. */
+  mostUnlogged: number;
+  alone?: { strategy: StrategyId; view: PackedView }[];
+}
+
+const COMPARED_ALONE = ["compact", "window", "summarize"] as const;
+
+function summaryOfRun(runs: Runs, run: RecordedRun | SimulatedRun, key: string): RunSummary {
+  const { kind, limit, reserve, budget, scale, fixed, calls } = run;
+  const events = calls.flatMap(({ steps, measured, tokens }, index): RunEvent[] => {
+    const last = steps.findLast(acted);
+    const staysOver = tokens > budget && (calls[index - 1]?.tokens ?? 0) <= budget;
+    if (!last && !staysOver) return [];
+    return [{ call: index + 1, cause: last?.cause ?? "over budget", edit: last?.edit, measured, tokens }];
+  });
+  const summaries = run.kind === "simulated" ? run.summaries : [];
+  return {
+    ...{ key, kind, limit, reserve, budget, scale, fixed, events },
+    policy: run.kind === "simulated" ? run.policy : undefined,
+    estimated: isEstimated(runs.metered, run),
+    tokens: calls.map((call) => call.tokens),
+    recordedTokens: run.kind === "simulated" ? runs.recorded.calls.map((call) => call.tokens) : undefined,
+    summaries: { total: summaries.length, byModel: summaries.filter((summary) => summary.written).length },
+  };
+}
+
+function packView(runs: Runs, run: Run, moment: Moment): PackedView {
+  const { items: all, tokens, unlogged } = viewAt(runs.metered, run, moment);
+  const recordLength = run.sizes.length;
+  // A replaced summary is no part of the record, so it shows only at the call that replaces it.
+  const states = all.filter(
+    ({ item, sent, history }) => item < recordLength || sent > 0 || history?.at(-1)?.call === moment.call,
+  );
+  const inserted = states.filter(({ item }) => item >= recordLength);
+  return {
+    tokens,
+    unlogged,
+    items: Int32Array.from(states, ({ item }) => item),
+    fates: Uint8Array.from(states, ({ fate }) => FATES.indexOf(fate)),
+    sizes: Int32Array.from(states, ({ size }) => size),
+    sent: Int32Array.from(states, ({ sent }) => sent),
+    insertRows: new Map(inserted.map(({ item }) => [item, insertRow(at(run.inserts, item - recordLength))])),
+  };
+}
+
+function aloneViews(runs: Runs, spec: SimulationSpec, call: number): Scene["alone"] {
+  return COMPARED_ALONE.map((strategy) => {
+    const rung = spec.policy.ladder.find((each) => each.strategy === strategy) ?? defaultRung(strategy);
+    const run = runs.simulated({ ...spec, policy: { ...spec.policy, ladder: [{ ...rung, enabled: true }] } });
+    return { strategy, view: packView(runs, run, { call, step: SENT }) };
+  });
+}
+
+export function sceneOf(runs: Runs, { spec, moment, knownRun, eachStrategy }: SceneRequest): Scene {
+  const run = runs.of(spec);
+  const key = runs.keyOf(spec);
+  const call = at(run.calls, moment.call - 1);
+  const steps = run.kind === "simulated" ? ladderSteps(run, moment.call) : call.steps;
+  const view = packView(runs, run, moment);
+  const upcoming = call.steps
+    .flatMap((step) => step.insertions)
+    .filter(({ item }) => item < run.sizes.length && !view.items.includes(item))
+    .map(({ item }) => ({ item, size: at(run.sizes, item) }));
+  return {
+    run: key === knownRun ? undefined : summaryOfRun(runs, run, key),
+    moment,
+    measured: call.measured,
+    sent: call.tokens,
+    floor: call.floor,
+    steps: steps.map(summaryOfStep),
+    view,
+    upcoming,
+    mostUnlogged: Math.max(call.unlogged, ...call.steps.map((step) => step.unlogged ?? 0)),
+    alone: eachStrategy && spec.policy ? aloneViews(runs, spec, moment.call) : undefined,
+  };
+}
