@@ -1,0 +1,31 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { memoizeWeakly } from "../transcript/lists";
+import type { Part } from "../transcript/message";
+import { partsText } from "../transcript/text";
+import type { ModelSummary, SummaryLookup, SummaryRequest } from "./request";
+import type { SummarizerSettings } from "./settings";
+
+const hashOf = (text: string) => bytesToHex(sha256(utf8ToBytes(text)));
+
+const hashOfParts = memoizeWeakly((parts: readonly Part[]) => hashOf(partsText(parts)));
+
+/** Leaves out the endpoint and window, so that adjusting them after an error keeps what is already paid for. */
+export function summaryKey(
+  { task, previous, sources, maxTokens }: SummaryRequest,
+  { model, prompt }: SummarizerSettings,
+): string {
+  const read = sources.map(({ number, speaker, isResult, isError, parts }) => [
+    number,
+    speaker,
+    isResult,
+    isError,
+    hashOfParts(parts),
+  ]);
+  return hashOf(JSON.stringify([model.trim(), prompt.trim(), maxTokens, task, previous, read]));
+}
+
+export const lookupIn =
+  (summaries: Map<string, ModelSummary>, settings: SummarizerSettings): SummaryLookup =>
+  (request) =>
+    summaries.size === 0 ? undefined : summaries.get(summaryKey(request, settings));

@@ -1,0 +1,98 @@
+import { headOf, oneLine } from "../transcript/text";
+import { withoutKeyParts } from "./scrub";
+import { PROVIDERS, type SummarizerSettings } from "./settings";
+
+/** A failure in words for the user. It has no `cause`, since the errors behind it can hold the key. */
+export class ModelError extends Error {}
+
+export interface Account {
+  settings: SummarizerSettings;
+  key: string;
+}
+
+export interface Answer {
+  status: number;
+  headers: Headers;
+  body: string;
+}
+
+const LONGEST_QUOTE = 300;
+const SCANNED_CHARACTERS = 4000;
+
+const hostOf = ({ baseUrl }: SummarizerSettings) => new URL(baseUrl.trim()).host;
+
+export const serverName = (settings: SummarizerSettings): string =>
+  settings.provider === "compatible" ? hostOf(settings) : PROVIDERS[settings.provider].name;
+
+function messageIn(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (Array.isArray(value)) return messageIn(value[0]);
+  if (!value || typeof value !== "object") return "";
+  const { error, message, detail } = value as Record<string, unknown>;
+  return messageIn(error) || messageIn(message) || messageIn(detail);
+}
+
+function explanationIn(body: string): string {
+  try {
+    return messageIn(JSON.parse(body));
+  } catch {
+    return /^\s*[<{[]|^data:/.test(body) ? "" : body;
+  }
+}
+
+/** The server's own words, scrubbed before they are shortened so that no cut leaves a piece of the key. */
+function quoteOf(body: string, key: string): string {
+  const said = oneLine(withoutKeyParts(headOf(explanationIn(body), SCANNED_CHARACTERS), key), LONGEST_QUOTE);
+  return said ? ` It said: ${said}` : "";
+}
+
+const isOutOfCredit = ({ status, body }: Answer) =>
+  status === 402 || /insufficient_quota|credit balance is too low/.test(body);
+
+/** Whether waiting may help. OpenAI answers 429 to an empty account too. */
+export const isBusy = (answer: Answer): boolean => [429, 503, 529].includes(answer.status) && !isOutOfCredit(answer);
+
+const TOO_LONG = /context[ _](length|window|size)|prompt is too long|input token count|request too large/i;
+
+function reasonFor(answer: Answer, { settings, key }: Account): string {
+  const { status, body } = answer;
+  const name = serverName(settings);
+  // A browser shows a redirect that it did not follow as status 0.
+  if (status < 400) return `Redirect not followed: ${name} points to another address. Enter the final URL.`;
+  if (isOutOfCredit(answer)) return `Out of credit: ${name} answered ${status}. Check the account's billing.`;
+  // Gemini answers 400 to a bad key.
+  if (status === 401 || body.includes("API_KEY_INVALID")) {
+    return key
+      ? `The key was refused: ${name} answered ${status}. Check that it is whole and for this provider.`
+      : `A key is needed: ${name} answered ${status}.`;
+  }
+  if (status === 403) return `Access was denied: ${name} answered 403. Check that the key may use this model.`;
+  if (status === 404) return `Model not found: ${name} answered 404. Check the model name and the URL.`;
+  if (status === 413 || TOO_LONG.test(body)) {
+    return `The request was too long: ${name} answered ${status}. Lower the summarizer's window.`;
+  }
+  if (status === 429) return `Rate limit reached: ${name} answered 429. Try again later.`;
+  if (isBusy(answer)) return `The provider is overloaded: ${name} answered ${status}. Try again later.`;
+  return `The request failed: ${name} answered ${status}.`;
+}
+
+export const refused = (answer: Answer, account: Account): ModelError =>
+  new ModelError(reasonFor(answer, account) + quoteOf(answer.body, account.key));
+
+/** A page is not told whether the network or CORS stopped a request. */
+export function unreachable(settings: SummarizerSettings): ModelError {
+  const hint = settings.provider === "compatible" ? " For Ollama, add this page's origin to OLLAMA_ORIGINS." : "";
+  return new ModelError(
+    `Could not reach ${hostOf(settings)}. Check the URL and the connection, and that the server accepts requests from a web page (CORS).${hint}`,
+  );
+}
+
+export const timedOut = (settings: SummarizerSettings): ModelError =>
+  new ModelError(
+    `Timed out: ${serverName(settings)} gave no reply in ${settings.timeoutSeconds} s. Try again, or raise the time-out.`,
+  );
+
+export const unreadable = (body: string, { settings, key }: Account): ModelError =>
+  new ModelError(
+    `The reply could not be read: ${serverName(settings)} did not answer in the ${PROVIDERS[settings.provider].name} format. Check the provider and the URL.${quoteOf(body, key)}`,
+  );

@@ -1,0 +1,90 @@
+import type { Counter } from "../meter/counter";
+import { memoizeWeakly, sumOf } from "../transcript/lists";
+import type { Part } from "../transcript/message";
+import { oneLine, partsText } from "../transcript/text";
+import { abridged, chunkText, inChunks, type Passage, passageSize } from "./chunks";
+import { OVERRUN, replyRoom } from "./reply-room";
+import type { SummaryRequest, SummarySource } from "./request";
+import type { SummarizerSettings } from "./settings";
+
+/** How one summary is asked for: a request for each chunk. */
+export interface SummaryPlan {
+  task: string;
+  /** The summary so far, as the first request is shown it. */
+  opening: string;
+  chunks: Passage[][];
+  /** The length of reply asked for. */
+  maxTokens: number;
+  /** The most of a reply that the next request has room for. */
+  carriedTokens: number;
+  /** What every request holds besides its chunk and the summary so far. */
+  fixedTokens: number;
+  /** False where the prompt leaves too little of the window for messages. */
+  fits: boolean;
+}
+
+// The summarizer's tokenizer is not the one counted with.
+const TRUSTED_SHARE = 0.8;
+const SUMMARY_SHARE = 0.1;
+const TASK_SHARE = 0.2;
+const SMALLEST_CHUNK = 200;
+const LONGEST_SPEAKER = 64;
+const WORDS_PER_TOKEN = 0.55;
+
+const section = (tag: string, text: string) => (text ? `<${tag}>\n${text}\n</${tag}>\n\n` : "");
+
+export function promptFor(
+  { task, maxTokens }: Pick<SummaryPlan, "task" | "maxTokens">,
+  soFar: string,
+  chunk: readonly Passage[],
+): string {
+  const words = Math.ceil(maxTokens * WORDS_PER_TOKEN);
+  return [
+    section("task", task),
+    section("summary_so_far", soFar),
+    section("messages", chunkText(chunk)),
+    `Write the summary${soFar ? " that replaces the summary so far" : ""}, in at most ${words} words.`,
+  ].join("");
+}
+
+const readerFor = memoizeWeakly((count: Counter) =>
+  memoizeWeakly((parts: readonly Part[]) => {
+    const text = partsText(parts);
+    return { text, tokens: count(text) };
+  }),
+);
+
+function passageOf({ number, speaker, isResult, isError, parts }: SummarySource, count: Counter): Passage {
+  const kind = isResult ? (isError ? " error" : " result") : "";
+  return { heading: `${number}. ${oneLine(speaker, LONGEST_SPEAKER)}${kind}`, ...readerFor(count)(parts) };
+}
+
+export function planSummary(
+  request: SummaryRequest,
+  { window, prompt }: SummarizerSettings,
+  count: Counter,
+): SummaryPlan {
+  const maxTokens = Math.min(request.maxTokens, Math.floor(window * SUMMARY_SHARE));
+  const carriedTokens = Math.ceil(maxTokens * OVERRUN);
+  const inputRoom = Math.floor((window - replyRoom(maxTokens, window)) * TRUSTED_SHARE);
+  const task = abridged(request.task, Math.floor(inputRoom * TASK_SHARE), count);
+  const emptyPrompt = promptFor({ task, maxTokens }, ".", [{ heading: "", text: "", tokens: 0 }]);
+  const fixedTokens = count(prompt) + count(emptyPrompt);
+  const common = { task, maxTokens, carriedTokens, fixedTokens };
+
+  const messages = request.sources.map((source) => passageOf(source, count));
+  const previous = { heading: "Earlier summary", text: request.previous, tokens: count(request.previous) };
+  if (fixedTokens + previous.tokens + sumOf(messages, (message) => passageSize(message, count)) <= inputRoom) {
+    return { ...common, opening: previous.text, chunks: [messages], fits: true };
+  }
+
+  const chunkRoom = inputRoom - fixedTokens - carriedTokens;
+  // A previous summary too long to carry is read like a message, so that none of it is cut.
+  const isCarried = previous.tokens <= carriedTokens;
+  return {
+    ...common,
+    opening: isCarried ? previous.text : "",
+    chunks: inChunks(isCarried ? messages : [previous, ...messages], Math.max(chunkRoom, SMALLEST_CHUNK), count),
+    fits: chunkRoom >= SMALLEST_CHUNK,
+  };
+}
