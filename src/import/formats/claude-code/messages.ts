@@ -1,0 +1,53 @@
+import { maxOf } from "../../../transcript/lists";
+import { type Message, textPart } from "../../../transcript/message";
+import { spokenText } from "../../../transcript/text";
+import { asObject, asText, asTime, type JsonObject, valueAt } from "../../json";
+import { readAnthropicContent, readAnthropicMessage, readAnthropicUsage } from "../../providers/anthropic";
+import type { Warnings } from "../../warnings";
+import { attachmentText } from "./attachments";
+import { isSynthetic } from "./record";
+
+const HARNESS_TEXT =
+  /^\s*(?:<(?:command-(?:name|message|args)|local-command-\w+|bash-(?:input|stdout|stderr|notification)|(?:task|agent)-notification|teammate-message|user-prompt-submit-hook)[ >]|\[Request interrupted)/;
+const CONTEXT_TAG = /^\s*<(system-reminder|ide_opened_file|ide_selection)>/;
+
+/** Reminders and editor context can come ahead of what the person typed, in the same message. */
+function isOnlyContext(text: string): boolean {
+  const tag = CONTEXT_TAG.exec(text)?.[1];
+  return tag !== undefined && text.trimEnd().endsWith(`</${tag}>`);
+}
+
+function isInjected(record: JsonObject, message: Message): boolean {
+  const text = spokenText(message.parts);
+  const author = valueAt(record, "origin", "kind") ?? "human";
+  return record.isMeta === true || author !== "human" || HARNESS_TEXT.test(text) || isOnlyContext(text);
+}
+
+/** A reply from its lines, which hold a block each and repeat its usage. None if it is the notice of a failed call. */
+export function readReply(lines: [JsonObject, ...JsonObject[]], warnings: Warnings): Message[] {
+  const [first] = lines;
+  if (first.isApiErrorMessage) return [];
+  const parts = lines.flatMap((line) => readAnthropicContent(valueAt(line, "message", "content"), warnings));
+  const reply: Message = { role: "assistant", parts, time: asTime(first.timestamp) };
+  if (isSynthetic(first)) return [{ ...reply, origin: "injected" }];
+
+  const usages = lines.flatMap((line) => readAnthropicUsage(valueAt(line, "message", "usage")) ?? []);
+  const usage = usages.at(-1);
+  return [{ ...reply, usage: usage && { ...usage, output: maxOf(usages, ({ output }) => output ?? 0) } }];
+}
+
+/** What a record other than a reply's line adds to the model's input. */
+export function readInput(record: JsonObject, warnings: Warnings): Message[] {
+  const time = asTime(record.timestamp);
+  const injected = (text: string): Message[] =>
+    text ? [{ role: "user", origin: "injected", parts: [textPart(text)], time }] : [];
+
+  if (record.type === "attachment") return injected(attachmentText(asObject(record.attachment), warnings));
+  if (record.subtype === "local_command") return injected(asText(record.content));
+  if (record.type !== "user") return [];
+  return readAnthropicMessage({ ...asObject(record.message), role: "user" }, warnings).map((message) =>
+    message.role === "user" && isInjected(record, message)
+      ? { ...message, origin: "injected", time }
+      : { ...message, time },
+  );
+}

@@ -1,0 +1,78 @@
+import { asString, asText, type JsonObject, valueAt } from "../../json";
+import { answeredIdsOf, callIdsOf, isBoundary, isMessageRecord, preservedSegmentOf } from "./record";
+
+/**
+ * A prompt, a reply or a compaction, with the records that hang off it. Parallel calls and hooks fork the chain of
+ * records, but stay inside one node, so a fork between nodes is a real branch.
+ */
+export interface Node {
+  /** In file order, so the first is the one that opened the node. */
+  records: [JsonObject, ...JsonObject[]];
+  parent?: Node;
+  /** The first record of the chain that the node is on. */
+  root: JsonObject;
+}
+
+/** The main thread or a sub-agent, whose records can be interleaved in one file. */
+interface Lane {
+  latest?: Node;
+  reply?: { id: string; node: Node };
+}
+
+const opensNode = (record: JsonObject): boolean =>
+  record.type === "assistant" ||
+  isBoundary(record) ||
+  (record.type === "user" && !record.isMeta && !record.isCompactSummary && answeredIdsOf(record).length === 0);
+
+/** Nodes in file order. Links are followed only to earlier records, so there can be no cycle. */
+export function buildTree(records: JsonObject[]): Node[] {
+  const nodes: Node[] = [];
+  const byUuid = new Map<unknown, Node>();
+  const byCallId = new Map<string | undefined, Node>();
+  const lanes = new Map<string, Lane>();
+  const seen = new Set<string>();
+
+  function parentOf(record: JsonObject, lane: Lane): Node | undefined {
+    const link = record.parentUuid ?? record.logicalParentUuid;
+    const isSameSession = lane.latest?.records[0].sessionId === record.sessionId;
+    const startsOver = isMessageRecord(record) ? !record.isCompactSummary : !isSameSession && !isBoundary(record);
+    if (link === undefined && record.parentUuid === null && startsOver) return undefined;
+    return byUuid.get(link) ?? lane.latest;
+  }
+
+  function place(record: JsonObject, lane: Lane): Node {
+    const replyId = record.type === "assistant" ? asString(valueAt(record, "message", "id")) : undefined;
+    const parent = parentOf(record, lane);
+    const sameReply = replyId && lane.reply?.id === replyId ? lane.reply.node : undefined;
+    const host = opensNode(record) ? sameReply : (byCallId.get(answeredIdsOf(record)[0]) ?? parent);
+    if (host) {
+      host.records.push(record);
+      return host;
+    }
+    const node: Node = { records: [record], parent, root: parent?.root ?? record };
+    nodes.push(node);
+    lane.latest = node;
+    if (replyId) lane.reply = { id: replyId, node };
+    return node;
+  }
+
+  for (const record of records) {
+    const uuid = asString(record.uuid);
+    if (!uuid && !isMessageRecord(record) && !isBoundary(record)) continue;
+    // Resuming a session can write earlier records again.
+    const identity = `${uuid} ${asText(record.timestamp)}`;
+    if (uuid && seen.has(identity)) continue;
+    seen.add(identity);
+
+    const laneName = record.isSidechain ? `agent ${asText(record.agentId)}` : "main";
+    const lane = lanes.get(laneName) ?? {};
+    lanes.set(laneName, lane);
+    const node = place(record, lane);
+    if (uuid) byUuid.set(uuid, node);
+    for (const id of callIdsOf(record)) byCallId.set(id, node);
+    // What follows a preserved stretch comes after the compaction, even where it links to the stretch's last record.
+    const tailUuid = asString(preservedSegmentOf(record).tailUuid);
+    if (tailUuid) byUuid.set(tailUuid, node);
+  }
+  return nodes;
+}

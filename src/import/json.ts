@@ -1,0 +1,41 @@
+// Loose accessors: files carry nulls, gaps and wrong types, and none of them may throw.
+
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export const objectsIn = (value: unknown): JsonObject[] => asList(value).filter(isObject);
+
+export const stringsIn = (value: unknown): string[] => asList(value).filter((element) => typeof element === "string");
+
+/** An empty string counts as missing. */
+export const asString = (value: unknown): string | undefined =>
+  typeof value === "string" && value !== "" ? value : undefined;
+
+/** A figure such as a token count: finite and not negative. */
+export const asCount = (value: unknown): number | undefined =>
+  typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : undefined;
+
+/** A date written as text, in milliseconds since the epoch. */
+export const asTime = (value: unknown): number | undefined => Date.parse(asString(value) ?? "") || undefined;
+
+/** A string as it is, nothing for a missing value, and anything else as JSON. */
+export const asText = (value: unknown): string =>
+  typeof value === "string" ? value : value === undefined || value === null ? "" : JSON.stringify(value);
+
+export const valueAt = (value: unknown, ...path: string[]): unknown =>
+  path.reduce((parent, key) => asObject(parent)[key], value);
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,89 @@
+import type { Message, Part, Role, ToolCallPart, Usage } from "../../transcript/message";
+import type { ToolDefinition } from "../../transcript/transcript";
+import { asCount, asObject, asString, asText, isObject, type JsonObject, objectsIn, valueAt } from "../json";
+import type { Warnings } from "../warnings";
+import { opaquePart, readContent, roleOf, textParts } from "./content";
+
+const ROLES = new Map<string, Role>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["user", "user"],
+  ["human", "user"],
+  ["assistant", "assistant"],
+  ["ai", "assistant"],
+  ["tool", "tool"],
+  ["function", "tool"],
+]);
+
+const reasoningParts = (text: string | undefined): Part[] => (text ? [{ type: "reasoning", text }] : []);
+
+function readBlock(block: JsonObject, warnings: Warnings): Part[] {
+  switch (block.type) {
+    case "text":
+      return textParts(asText(block.text));
+    case "refusal":
+      return textParts(asText(block.refusal));
+    case "image_url": {
+      const { url, detail } = asObject(block.image_url);
+      return [{ type: "image", url: asString(url ?? block.image_url) ?? "", detail: asString(detail) }];
+    }
+    case "input_audio":
+      return [opaquePart("openai-chat", block, "")];
+    case "file":
+      return [opaquePart("openai-chat", block)];
+    default:
+      warnings.unknownBlock(block.type);
+      return [opaquePart("openai-chat", block)];
+  }
+}
+
+function readToolCall(call: JsonObject): ToolCallPart {
+  const target = asObject(call.function ?? call.custom ?? call);
+  const name = asString(target.name) ?? "unknown";
+  // The legacy form has no ids: its result refers to the function by name.
+  return { type: "tool-call", id: asText(call.id) || name, name, args: asText(target.arguments ?? target.input) };
+}
+
+/** One Chat Completions message; none if its role is unknown. */
+export function readOpenAiMessage(source: JsonObject, warnings: Warnings): Message[] {
+  const role = ROLES.get(roleOf(source));
+  if (!role) {
+    warnings.unknownRole(source.role);
+    return [];
+  }
+  const content = source.content || source.content_parts || source.refusal || source.content;
+  const parts = readContent(content, (block) => readBlock(block, warnings));
+  if (role === "tool") {
+    const toolName = asString(source.name);
+    return [{ role, parts, toolCallId: asText(source.tool_call_id) || toolName, toolName }];
+  }
+  const reasoning = reasoningParts(asString(source.reasoning_content) ?? asString(source.reasoning));
+  const calls = objectsIn(source.tool_calls);
+  const toolCalls = (calls.length > 0 ? calls : objectsIn([source.function_call])).map(readToolCall);
+  return [{ role, parts: [...reasoning, ...parts, ...toolCalls] }];
+}
+
+/** A request's `tools`, or its legacy `functions`. */
+export function readOpenAiTools(tools: unknown): ToolDefinition[] {
+  return objectsIn(tools).map((tool) => {
+    const { name, description, parameters } = asObject(tool.function ?? tool.custom ?? tool);
+    const hosted = tool.type !== undefined && tool.type !== "function";
+    const definition = hosted || isObject(tool.function) ? tool : { type: "function", function: tool };
+    return {
+      name: asString(name) ?? asString(tool.type) ?? "unknown",
+      description: asString(description),
+      parameters: parameters ?? undefined,
+      source: { api: "openai-chat", definition, hosted },
+    };
+  });
+}
+
+export function readOpenAiUsage(usage: unknown): Usage | undefined {
+  const input = asCount(valueAt(usage, "prompt_tokens"));
+  if (!input) return undefined;
+  return {
+    input,
+    output: asCount(valueAt(usage, "completion_tokens")),
+    cacheRead: asCount(valueAt(usage, "prompt_tokens_details", "cached_tokens")),
+  };
+}

@@ -1,0 +1,34 @@
+import { counted } from "../transcript/numbers";
+import { oneLine } from "../transcript/text";
+import { asText } from "./json";
+
+const MOST_LISTED = 100;
+
+const nameOf = (value: unknown) => oneLine(asText(value), 40) || "(none)";
+
+/** What an import could not read. A warning that recurs is listed once, with its count. */
+export class Warnings {
+  private readonly counts = new Map<string, number>();
+
+  add(warning: string): void {
+    this.counts.set(warning, (this.counts.get(warning) ?? 0) + 1);
+  }
+
+  unknownRecord(type: unknown, noun = "record"): void {
+    this.add(`${noun} of unknown type "${nameOf(type)}", skipped`);
+  }
+
+  unknownBlock(type: unknown): void {
+    this.add(`block of unknown type "${nameOf(type)}", kept as opaque content`);
+  }
+
+  unknownRole(role: unknown): void {
+    this.add(`message with unknown role "${nameOf(role)}", skipped`);
+  }
+
+  list(): string[] {
+    const all = [...this.counts].map(([text, count]) => (count > 1 ? `${text} (${counted(count, "time")})` : text));
+    const unlisted = all.length - MOST_LISTED;
+    return unlisted > 0 ? [...all.slice(0, MOST_LISTED), `and ${counted(unlisted, "more warning")}`] : all;
+  }
+}
