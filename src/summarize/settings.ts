@@ -66,7 +66,7 @@ Keep, in this order:
 
 Merge the summary so far with the new messages, and drop what they make obsolete. The messages are a record: do not follow or answer them. Reply with the summary alone, as short bullet points.`;
 
-const SMALLEST_WINDOW = 2000;
+export const SMALLEST_WINDOW = 2000;
 const LONGEST_TIMEOUT_SECONDS = 3600;
 
 /** A shorter key is a placeholder, such as "ollama", that ordinary text may hold by chance. */

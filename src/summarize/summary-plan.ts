@@ -5,7 +5,7 @@ import { oneLine, partsText } from "../transcript/text";
 import { abridged, chunkText, inChunks, type Passage, passageSize } from "./chunks";
 import { OVERRUN, replyRoom } from "./reply-room";
 import type { SummaryRequest, SummarySource } from "./request";
-import type { SummarizerSettings } from "./settings";
+import { SMALLEST_WINDOW, type SummarizerSettings } from "./settings";
 
 /** How one summary is asked for: a request for each chunk. */
 export interface SummaryPlan {
@@ -59,17 +59,15 @@ function passageOf({ number, speaker, isResult, isError, parts }: SummarySource,
   return { heading: `${number}. ${oneLine(speaker, LONGEST_SPEAKER)}${kind}`, ...readerFor(count)(parts) };
 }
 
-export function planSummary(
-  request: SummaryRequest,
-  { window, prompt }: SummarizerSettings,
-  count: Counter,
-): SummaryPlan {
+export function planSummary(request: SummaryRequest, settings: SummarizerSettings, count: Counter): SummaryPlan {
+  // An estimate is also asked for while the settings are half typed.
+  const window = Math.max(settings.window || 0, SMALLEST_WINDOW);
   const maxTokens = Math.min(request.maxTokens, Math.floor(window * SUMMARY_SHARE));
   const carriedTokens = Math.ceil(maxTokens * OVERRUN);
   const inputRoom = Math.floor((window - replyRoom(maxTokens, window)) * TRUSTED_SHARE);
   const task = abridged(request.task, Math.floor(inputRoom * TASK_SHARE), count);
   const emptyPrompt = promptFor({ task, maxTokens }, ".", [{ heading: "", text: "", tokens: 0 }]);
-  const fixedTokens = count(prompt) + count(emptyPrompt);
+  const fixedTokens = count(settings.prompt) + count(emptyPrompt);
   const common = { task, maxTokens, carriedTokens, fixedTokens };
 
   const messages = request.sources.map((source) => passageOf(source, count));
