@@ -1,0 +1,113 @@
+import { type ImagePart, type Part, textPart } from "../transcript/message";
+import { parseArguments } from "../transcript/text";
+import type { ToolDefinition } from "../transcript/transcript";
+import type { Dialect } from "./dialect";
+import { imageSourceOf } from "./images";
+import { fieldsOf, requestText } from "./json";
+import { endWithUser, splitSystem, startWithUser } from "./order";
+import { prepare } from "./prepare";
+import { marked, type Outgoing, type Repairs } from "./repairs";
+import type { Target } from "./target";
+
+const USUAL_MAX_TOKENS = 4096;
+
+const dialectFor = (tools: readonly ToolDefinition[]): Dialect => ({
+  api: "anthropic",
+  defaultModel: "claude-sonnet-4-6",
+  servesModel: (model) => /^claude-[a-z\d-]+$/.test(model),
+  callId: /^[\w-]+$/,
+  longestToolName: 128,
+  takesBlankText: false,
+  imageRoles: ["user", "tool"],
+  takesReasoning: ({ signature }) => signature?.api === "anthropic" && signature.value !== "",
+  // A reference is refused without the tool's definition, and agents' logs hold none.
+  takesOpaque: ({ label, source }, role) =>
+    label === "tool_reference"
+      ? tools.some(({ name }) => name === fieldsOf(source?.block).tool_name)
+      : role !== "system",
+});
+
+function imageBlock({ url }: ImagePart): object {
+  const image = imageSourceOf(url);
+  const source =
+    image && "base64" in image
+      ? { type: "base64", media_type: image.mediaType, data: image.base64 }
+      : { type: "url", url };
+  return { type: "image", source };
+}
+
+function blockOf(part: Part): unknown {
+  switch (part.type) {
+    case "text":
+      return { type: "text", text: part.text };
+    case "reasoning":
+      return { type: "thinking", thinking: part.text, signature: part.signature?.value };
+    case "tool-call":
+      return { type: "tool_use", id: part.id, name: part.name, input: parseArguments(part.args) };
+    case "image":
+      return imageBlock(part);
+    case "opaque":
+      return part.source?.block;
+  }
+}
+
+/** The API refuses an empty error, and a reply whose last block is thinking. */
+function closingText(message: Outgoing, next: Outgoing | undefined, repairs: Repairs): Part[] {
+  if (message.role === "tool" && message.isError && message.parts.length === 0) {
+    repairs.add("Added marked text to an error result that has none", message);
+    return [textPart(marked("the error has no text"))];
+  }
+  if (message.parts.at(-1)?.type === "reasoning" && next?.role !== "assistant") {
+    repairs.add("Added marked text to a reply that ends in thinking", message);
+    return [textPart(marked("the reply ends here"))];
+  }
+  return [];
+}
+
+function blocksOf(message: Outgoing, next: Outgoing | undefined, repairs: Repairs): unknown[] {
+  if (message.parts.some((part) => part.type === "image" && part.detail)) {
+    repairs.add("Left out an image's detail setting, which this API has no field for", message);
+  }
+  const blocks = [...message.parts, ...closingText(message, next, repairs)].map(blockOf);
+  if (message.role !== "tool") return blocks;
+  const content = blocks.length > 0 ? blocks : undefined;
+  return [{ type: "tool_result", tool_use_id: message.toolCallId, content, is_error: message.isError || undefined }];
+}
+
+/** Results and user text share the user role, and neighbours of one role become one entry. */
+function alternating(messages: readonly Outgoing[], repairs: Repairs): object[] {
+  const entries: { role: string; content: unknown[] }[] = [];
+  messages.forEach((message, index) => {
+    const role = message.role === "assistant" ? "assistant" : "user";
+    const content = blocksOf(message, messages[index + 1], repairs);
+    const last = entries.at(-1);
+    if (last?.role === role) last.content.push(...content);
+    else entries.push({ role, content });
+  });
+  return entries;
+}
+
+function toolOf({ name, description, parameters, source }: ToolDefinition): unknown {
+  if (source?.hosted) return source.definition;
+  return { ...fieldsOf(source?.definition), name, description, input_schema: parameters ?? { type: "object" } };
+}
+
+export const anthropic: Target = {
+  name: "Anthropic Messages",
+  extension: "json",
+  mediaType: "application/json",
+  write(view, repairs) {
+    const { model, tools, messages } = prepare(view, dialectFor(view.tools), repairs);
+    const { system, rest } = splitSystem(messages, repairs);
+    if (view.reserve === 0)
+      repairs.add(`Set the required max_tokens to ${USUAL_MAX_TOKENS}, since the run has no reserve`);
+    const request = {
+      model,
+      max_tokens: view.reserve || USUAL_MAX_TOKENS,
+      system: system.length > 0 ? system.flatMap(({ parts }) => parts.map(blockOf)) : undefined,
+      tools: tools.length > 0 ? tools.map(toolOf) : undefined,
+      messages: alternating(endWithUser(startWithUser(rest, repairs), repairs), repairs),
+    };
+    return requestText(request, repairs);
+  },
+};

@@ -1,0 +1,69 @@
+import { type Part, type TextPart, type ToolCallPart, textPart } from "../transcript/message";
+import { oneLine, parseArguments, partText } from "../transcript/text";
+import type { Dialect } from "./dialect";
+import { imageSourceOf } from "./images";
+import { marked, type Outgoing, type Repairs } from "./repairs";
+import { toolNameFor } from "./tools";
+
+type Note = (repair: string) => void;
+
+function withoutForeignSignature<Signed extends TextPart | ToolCallPart>(part: Signed, dialect: Dialect, note: Note) {
+  if (!part.signature || part.signature.api === dialect.api) return part;
+  note("Left out a signature that only another API can read");
+  return { ...part, signature: undefined };
+}
+
+function objectArguments(args: string, note: Note): string {
+  if (parseArguments(args)) return args;
+  if (!args.trim()) {
+    note("Sent a call's blank arguments as {}");
+    return "{}";
+  }
+  note('Wrapped arguments that are not a JSON object as {"input": …}');
+  return JSON.stringify({ input: args.toWellFormed() });
+}
+
+function carryPart(part: Part, { role }: Outgoing, dialect: Dialect, note: Note): Part[] {
+  const instead = (repair: string, ...parts: Part[]) => {
+    note(repair);
+    return parts;
+  };
+  switch (part.type) {
+    case "text": {
+      const text = withoutForeignSignature(part, dialect, note);
+      if (!part.text) return [];
+      return dialect.takesBlankText || part.text.trim() ? [text] : instead("Left out text that is only white space");
+    }
+    case "reasoning":
+      if (role === "assistant" && dialect.takesReasoning(part)) return [part];
+      return instead("Left out reasoning that this API does not take back");
+    case "tool-call": {
+      if (role !== "assistant")
+        return instead("Sent a tool call outside a reply as text", textPart(marked(`call to ${partText(part)}`)));
+      const name = toolNameFor(part.name, dialect);
+      if (name !== part.name) note("Renamed a called tool whose name this API refuses");
+      return [{ ...withoutForeignSignature(part, dialect, note), name, args: objectArguments(part.args, note) }];
+    }
+    case "image": {
+      const standIn = textPart(marked("image left out"));
+      if (!imageSourceOf(part.url))
+        return instead("Left out an image that is missing or of a type this API refuses", standIn);
+      return dialect.imageRoles.includes(role)
+        ? [part]
+        : instead(`Left out an image, which ${role} messages cannot hold`, standIn);
+    }
+    case "opaque": {
+      if (part.source?.api === dialect.api && dialect.takesOpaque(part, role)) return [part];
+      const label = oneLine(part.label, 40).replace(/[^\w. -]/g, "_");
+      return part.text.trim()
+        ? instead(`Sent only the text of a "${label}" block`, textPart(`${marked(`${label} block`)}\n${part.text}`))
+        : instead(`Left out a "${label}" block that has no text`, textPart(marked(`${label} block left out`)));
+    }
+  }
+}
+
+/** A message with only such parts as the API takes. It may be left with none. */
+export function carryParts(message: Outgoing, dialect: Dialect, repairs: Repairs): Outgoing {
+  const note = (repair: string) => repairs.add(repair, message);
+  return { ...message, parts: message.parts.flatMap((part) => carryPart(part, message, dialect, note)) };
+}

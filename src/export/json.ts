@@ -1,0 +1,26 @@
+import type { Repairs } from "./repairs";
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The fields of a JSON object; none for any other value. */
+export const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
+
+/** Providers refuse a whole request over one lone surrogate, and a file cannot hold one. */
+export function wellFormed(text: string, repairs: Repairs): string {
+  if (text.isWellFormed()) return text;
+  repairs.add("Replaced half of a character (a lone surrogate) with U+FFFD");
+  return text.toWellFormed();
+}
+
+export function requestText(request: object, repairs: Repairs): string {
+  const mend = (_key: string, value: unknown) => {
+    if (typeof value === "string") return wellFormed(value, repairs);
+    if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+      repairs.add("Rounded a number that is too large to hold exactly");
+    }
+    if (!isObject(value) || Object.keys(value).every((key) => key.isWellFormed())) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [wellFormed(key, repairs), field]));
+  };
+  return `${JSON.stringify(request, mend, 2)}\n`;
+}

@@ -1,0 +1,106 @@
+import { maxOf, sumOf } from "../transcript/lists";
+import type { Origin, Part } from "../transcript/message";
+import { counted, exact } from "../transcript/numbers";
+import { structureOf } from "../transcript/structure";
+import { oneLine } from "../transcript/text";
+import type { ToolDefinition } from "../transcript/transcript";
+import type { SentMessage, SentView } from "../transcript/view";
+import { wellFormed } from "./json";
+import type { Repairs } from "./repairs";
+import type { Target } from "./target";
+
+const backticksBeyond = (text: string, least: number) =>
+  "`".repeat(Math.max(least, maxOf(text.matchAll(/`+/g), ([run]) => run.length) + 1));
+
+// Everything from the transcript goes through one of these two, so that no link, image or HTML in it is ever live.
+function fenced(text: string): string {
+  const fence = backticksBeyond(text, 3);
+  return `${fence}text\n${text}\n${fence}`;
+}
+
+function inline(text: string): string {
+  const line = oneLine(text, 200) || "?";
+  const ticks = backticksBeyond(line, 1);
+  const gap = ticks.length > 1 ? " " : "";
+  return `${ticks}${gap}${line}${gap}${ticks}`;
+}
+
+const ORIGINS: Record<Origin, string> = { injected: "from the harness", summary: "summary", copy: "re-inserted" };
+
+const tokensText = (tokens: number, { estimated }: SentView) => `${estimated ? "≈" : ""}${counted(tokens, "token")}`;
+
+function introduction(view: SentView): string[] {
+  const rest = view.tokens - sumOf(view.messages, ({ tokens }) => tokens);
+  const facts = [
+    view.model && `Model: ${inline(view.model)}`,
+    `Size: ${tokensText(view.tokens, view)}, ${view.tokens > view.budget ? "over" : "within"} the budget of ${exact(view.budget)}`,
+    `Messages: ${exact(view.messages.length)}`,
+    `Tool definitions, framing and what is not in the log: ${tokensText(rest, view)}`,
+    view.estimated && "≈ marks an estimate",
+  ];
+  return [
+    `# The view at call ${view.call}`,
+    view.simulated
+      ? "This view is **simulated**: it is what a policy would have sent. The agent's replies are as recorded."
+      : "This view is **recorded**: it is rebuilt from the log.",
+    facts.flatMap((fact) => (fact ? [`- ${fact}`] : [])).join("\n"),
+  ];
+}
+
+function toolBlocks({ name, description, parameters, source }: ToolDefinition): string[] {
+  const definition = source?.hosted ? source.definition : { description, parameters };
+  return [`### ${inline(name)}`, fenced(JSON.stringify(definition, null, 2))];
+}
+
+function partBlocks(part: Part, note: (repair: string) => void): string[] {
+  if ("signature" in part && part.signature) note("Left out a signature");
+  switch (part.type) {
+    case "text":
+      return [fenced(part.text)];
+    case "reasoning":
+      return part.text ? ["Reasoning:", fenced(part.text)] : ["Reasoning, hidden by the provider."];
+    case "tool-call":
+      return [`Calls ${inline(part.name)} with id ${inline(part.id)}:`, fenced(part.args)];
+    case "image":
+      if (/^https?:/.test(part.url)) return ["Image:", fenced(part.url)];
+      note("Left out an image");
+      return ["Image, left out."];
+    case "opaque":
+      note("Kept only the text of a provider's own block");
+      return [`Block ${inline(part.label)}:`, fenced(part.text)];
+  }
+}
+
+function headingOf(message: SentMessage, toolName: string | undefined, view: SentView): string {
+  const { number, role, origin, toolCallId, isError, unreadable, fate, tokens } = message;
+  const facts = [
+    number ? `Message ${number}` : "Inserted",
+    role === "tool" ? `result${toolName ? ` of ${inline(toolName)}` : ""}` : role,
+    toolCallId && `id ${inline(toolCallId)}`,
+    origin && ORIGINS[origin],
+    isError && "error",
+    unreadable && "unreadable",
+    fate,
+    tokensText(tokens, view),
+  ];
+  return `## ${facts.filter(Boolean).join(" · ")}`;
+}
+
+function messageBlocks(view: SentView, repairs: Repairs): string[] {
+  const { answered } = structureOf(view.messages);
+  return view.messages.flatMap((message, index) => [
+    headingOf(message, answered.get(index)?.name ?? message.toolName, view),
+    ...message.parts.flatMap((part) => partBlocks(part, (repair) => repairs.add(repair, message))),
+  ]);
+}
+
+export const markdown: Target = {
+  name: "Markdown",
+  extension: "md",
+  mediaType: "text/markdown",
+  write(view, repairs) {
+    const tools = view.tools.length > 0 ? ["## Tools", ...view.tools.flatMap(toolBlocks)] : [];
+    const blocks = [...introduction(view), ...tools, ...messageBlocks(view, repairs)];
+    return `${blocks.map((block) => wellFormed(block, repairs)).join("\n\n")}\n`;
+  },
+};

@@ -1,0 +1,22 @@
+import type { SentView } from "../transcript/view";
+import { anthropic } from "./anthropic";
+import { markdown } from "./markdown";
+import { openaiChat } from "./openai-chat";
+import { Repairs } from "./repairs";
+import type { Target } from "./target";
+
+export const TARGETS = { "openai-chat": openaiChat, anthropic, markdown } satisfies Record<string, Target>;
+
+export type TargetId = keyof typeof TARGETS;
+
+export interface Exported {
+  text: string;
+  /** A sentence for each kind of thing that was changed or left out. */
+  repairs: string[];
+}
+
+export function exportView(view: SentView, target: TargetId): Exported {
+  const repairs = new Repairs();
+  const text = TARGETS[target].write(view, repairs);
+  return { text, repairs: repairs.list() };
+}
