@@ -16,7 +16,10 @@ const PLAIN_CHATS = ["mini-swe-agent/github-issue-bare.traj.json"];
 describeCorpus("importing real transcripts", () => {
   it.each(corpusFiles.filter(isRead))("$file gives its manifest's facts", ({ file, format, facts }) => {
     const transcript = open(file);
-    const known = Object.entries(facts).filter(([name, value]) => value !== null || name === "peakReportedInputTokens");
+    const isAmbiguous = Object.values(facts).every((value) => value === null);
+    const known = Object.entries(facts).filter(
+      ([name, value]) => value !== null || (name === "peakReportedInputTokens" && !isAmbiguous),
+    );
     expect(transcript.format).toBe(format);
     expect(factsOf(transcript)).toMatchObject(Object.fromEntries(known));
     expect(transcript.warnings).toEqual([]);

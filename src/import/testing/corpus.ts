@@ -8,7 +8,7 @@ export interface CorpusFile {
   file: string;
   format: string;
   traits: string[];
-  /** Null where the file is ambiguous; a null peak means that it reports no usage. */
+  /** Null where the file is ambiguous; a null peak beside known facts means no usage. */
   facts: Record<Exclude<keyof TranscriptFacts, "messages">, number | null>;
 }
 
@@ -22,7 +22,9 @@ export const corpusFiles: CorpusFile[] = corpusDir ? JSON.parse(readCorpus("mani
 /** Without a corpus `suite` is never called, so it may read files as it is collected. */
 export function describeCorpus(name: string, suite: () => void): void {
   if (corpusDir) {
-    describe(name, suite);
+    describe(name, () => {
+      suite();
+    });
     return;
   }
   const notice = `${name}: skipped, because CTXSCOPE_CORPUS is not set`;

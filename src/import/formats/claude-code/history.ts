@@ -1,7 +1,7 @@
 import type { Message } from "../../../transcript/message";
 import { History } from "../../history";
 import { asObject, asString, asTime, type JsonObject, stringsIn, valueAt } from "../../json";
-import { answeredIdsOf, isBoundary, preservedSegmentOf } from "./record";
+import { hasResults, isBoundary, preservedSegmentOf } from "./record";
 import type { Node } from "./tree";
 
 const CLEARED_RESULT = "[Old tool result content cleared]";
@@ -11,7 +11,7 @@ export type MessagesOf = (record: JsonObject) => Message[];
 
 /** The API wants a round's results straight after its reply, whatever was logged between them. */
 function inSentOrder({ records }: Node): JsonObject[] {
-  const isOfRound = (record: JsonObject) => record.type === "assistant" || answeredIdsOf(record).length > 0;
+  const isOfRound = (record: JsonObject) => record.type === "assistant" || hasResults(record);
   return [...records.filter(isOfRound), ...records.filter((record) => !isOfRound(record))];
 }
 

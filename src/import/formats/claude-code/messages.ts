@@ -9,13 +9,10 @@ import { isSynthetic } from "./record";
 
 const HARNESS_TEXT =
   /^\s*(?:<(?:command-(?:name|message|args)|local-command-\w+|bash-(?:input|stdout|stderr|notification)|(?:task|agent)-notification|teammate-message|user-prompt-submit-hook)[ >]|\[Request interrupted)/;
-const CONTEXT_TAG = /^\s*<(system-reminder|ide_opened_file|ide_selection)>/;
+const LEADING_CONTEXT = /\s*<(system-reminder|ide_opened_file|ide_selection)>[\s\S]*?<\/\1>\s*/gy;
 
-/** Reminders and editor context can come ahead of what the person typed, in the same message. */
-function isOnlyContext(text: string): boolean {
-  const tag = CONTEXT_TAG.exec(text)?.[1];
-  return tag !== undefined && text.trimEnd().endsWith(`</${tag}>`);
-}
+/** Reminders and editor context can share a message with what the person typed. */
+const isOnlyContext = (text: string): boolean => text !== "" && text.replace(LEADING_CONTEXT, "") === "";
 
 function isInjected(record: JsonObject, message: Message): boolean {
   const text = spokenText(message.parts);

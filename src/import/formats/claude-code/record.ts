@@ -1,4 +1,5 @@
-import { asObject, asText, type JsonObject, valueAt } from "../../json";
+import { asObject, asString, asText, type JsonObject, valueAt } from "../../json";
+import { readAnthropicUsage } from "../../providers/anthropic";
 import { blocksOf } from "../../providers/exchanges";
 
 export const isMessageRecord = (record: JsonObject): boolean => record.type === "user" || record.type === "assistant";
@@ -11,11 +12,16 @@ export const isReplyRecord = (record: JsonObject): boolean => record.type === "a
 
 export const isBoundary = (record: JsonObject): boolean => record.subtype === "compact_boundary";
 
-export const callIdsOf = (record: JsonObject): string[] =>
-  blocksOf(record.message).flatMap((block) => (block.type === "tool_use" ? [asText(block.id)] : []));
+export const hasResults = (record: JsonObject): boolean =>
+  blocksOf(record.message).some((block) => block.type === "tool_result");
 
-export const answeredIdsOf = (record: JsonObject): string[] =>
-  blocksOf(record.message).flatMap((block) => (block.type === "tool_result" ? [asText(block.tool_use_id)] : []));
+/** What the lines of one reply share. */
+export function replyIdOf(record: JsonObject): string | undefined {
+  if (record.type !== "assistant") return undefined;
+  const { id, usage } = asObject(record.message);
+  // Secret scanners overwrite ids in published logs; the prompt's size still tells two replies apart.
+  return asText(id).includes("REDACTED") ? `${id} ${readAnthropicUsage(usage)?.input}` : asString(id);
+}
 
 /** The stretch that a compaction kept, by `headUuid` and `tailUuid`. */
 export const preservedSegmentOf = (boundary: JsonObject | undefined): JsonObject =>

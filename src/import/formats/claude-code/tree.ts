@@ -1,5 +1,5 @@
-import { asString, asText, type JsonObject, valueAt } from "../../json";
-import { answeredIdsOf, callIdsOf, isBoundary, isMessageRecord, preservedSegmentOf } from "./record";
+import { asString, asText, type JsonObject } from "../../json";
+import { hasResults, isBoundary, isMessageRecord, preservedSegmentOf, replyIdOf } from "./record";
 
 /**
  * A prompt, a reply or a compaction, with the records that hang off it. Parallel calls and hooks fork the chain of
@@ -22,13 +22,12 @@ interface Lane {
 const opensNode = (record: JsonObject): boolean =>
   record.type === "assistant" ||
   isBoundary(record) ||
-  (record.type === "user" && !record.isMeta && !record.isCompactSummary && answeredIdsOf(record).length === 0);
+  (record.type === "user" && !record.isMeta && !record.isCompactSummary && !hasResults(record));
 
 /** Nodes in file order. Links are followed only to earlier records, so there can be no cycle. */
 export function buildTree(records: JsonObject[]): Node[] {
   const nodes: Node[] = [];
   const byUuid = new Map<unknown, Node>();
-  const byCallId = new Map<string | undefined, Node>();
   const lanes = new Map<string, Lane>();
   const seen = new Set<string>();
 
@@ -41,10 +40,10 @@ export function buildTree(records: JsonObject[]): Node[] {
   }
 
   function place(record: JsonObject, lane: Lane): Node {
-    const replyId = record.type === "assistant" ? asString(valueAt(record, "message", "id")) : undefined;
+    const replyId = replyIdOf(record);
     const parent = parentOf(record, lane);
     const sameReply = replyId && lane.reply?.id === replyId ? lane.reply.node : undefined;
-    const host = opensNode(record) ? sameReply : (byCallId.get(answeredIdsOf(record)[0]) ?? parent);
+    const host = opensNode(record) ? sameReply : parent;
     if (host) {
       host.records.push(record);
       return host;
@@ -69,7 +68,6 @@ export function buildTree(records: JsonObject[]): Node[] {
     lanes.set(laneName, lane);
     const node = place(record, lane);
     if (uuid) byUuid.set(uuid, node);
-    for (const id of callIdsOf(record)) byCallId.set(id, node);
     // What follows a preserved stretch comes after the compaction, even where it links to the stretch's last record.
     const tailUuid = asString(preservedSegmentOf(record).tailUuid);
     if (tailUuid) byUuid.set(tailUuid, node);
