@@ -1,0 +1,208 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { exportView } from "../export/targets";
+import { REQUEST_TARGETS, refusals } from "../export/testing/acceptance";
+import { meterConversation } from "../meter/meter";
+import { clipParts } from "../policy/shorten";
+import { amountOf } from "../policy/size";
+import { STRATEGIES } from "../policy/strategies/registry";
+import { sumOf } from "../transcript/lists";
+import { isFromCompaction, isTyped } from "../transcript/message";
+import { isPlan } from "../transcript/plan";
+import { acted, changesOf } from "../transcript/run";
+import { groupOf } from "../transcript/structure";
+import { recorded } from "./recorded";
+import { replay } from "./replay";
+import { conversations, policies, RUNG_SETTINGS, summaryLookups } from "./testing/arbitraries";
+import { meter, sentAt, textOf } from "./testing/records";
+import { MEASURE, SENT, sentViewAt } from "./view-at";
+
+// For a deeper search: CTXSCOPE_RUNS=5000 CTXSCOPE_SEED=7 npx vitest run guarantees --testTimeout 0
+const SETTINGS = { seed: Number(process.env.CTXSCOPE_SEED ?? 1), numRuns: Number(process.env.CTXSCOPE_RUNS ?? 150) };
+
+const cases = fc.record({ conversation: conversations, policy: policies, lookup: summaryLookups });
+
+const RUNS = {
+  simulated: (metered, { policy, lookup }) => replay(metered, policy, lookup),
+  recorded: (metered, { policy }) => recorded(metered, policy),
+};
+
+function forEveryRun(kind, check) {
+  const property = fc.property(cases, (input) => {
+    const metered = meterConversation(input.conversation, meter);
+    const run = RUNS[kind](metered, input);
+    check({ ...input, metered, run, views: run.calls.map((_, index) => sentAt(metered, run, index + 1)) });
+  });
+  fc.assert(property, SETTINGS);
+}
+
+const indexesIn = (view) => view.messages.flatMap(({ number }) => (number ? [number - 1] : []));
+
+/** The messages that a simulation has been given by a call. */
+const arrivedBy = ({ conversation, structure }, call) =>
+  [...conversation.messages.keys()]
+    .slice(0, structure.callEnds[call - 1])
+    .filter((index) => !isFromCompaction(conversation.messages[index]));
+
+/** Worked out from the settings alone, not from the run's own list. */
+function pinnedAt(metered, pins, call) {
+  const arrived = arrivedBy(metered, call);
+  const where = (test) => arrived.filter((index) => test(metered.conversation.messages[index], index));
+  const typed = where(isTyped);
+  return new Set([
+    ...(pins.system ? where(({ role }, index) => role === "system" && index < metered.structure.callEnds[0]) : []),
+    ...(pins.task ? typed.slice(0, 1) : []),
+    ...(pins.request ? typed.slice(-1) : []),
+    ...(pins.plan ? where(isPlan).slice(-1) : []),
+    ...(pins.typed ? typed : []),
+    ...arrived.slice(0, pins.first),
+    ...where((_, index) => pins.messages.includes(index + 1)),
+  ]);
+}
+
+it("random policies reach every rung, and every rung acts", () => {
+  const causes = new Set();
+  forEveryRun("simulated", ({ run }) => {
+    for (const step of run.calls.flatMap(({ steps }) => steps).filter(acted)) causes.add(step.cause);
+  });
+  expect(Object.keys(RUNG_SETTINGS)).toEqual(Object.keys(STRATEGIES));
+  expect(causes).toEqual(new Set(Object.keys(STRATEGIES)));
+});
+
+describe.each(Object.keys(RUNS))("a %s run", (kind) => {
+  it("guarantee 1: never mutates the record, and is the same for the same input", () => {
+    const property = fc.property(cases, (input) => {
+      const copy = structuredClone({ conversation: input.conversation, policy: input.policy });
+      const before = JSON.stringify(copy);
+      const metered = meterConversation(input.conversation, meter);
+      const run = RUNS[kind](metered, input);
+      for (const target of REQUEST_TARGETS) exportView(sentAt(metered, run), target);
+      expect(JSON.stringify({ conversation: input.conversation, policy: input.policy })).toBe(before);
+      expect(RUNS[kind](metered, input)).toEqual(run);
+      expect(RUNS[kind](meterConversation(copy.conversation, meter), input)).toEqual(run);
+    });
+    fc.assert(property, SETTINGS);
+  });
+
+  it("guarantee 4: every view exports as a valid request", () => {
+    forEveryRun(kind, ({ views }) => {
+      for (const view of views) {
+        for (const target of REQUEST_TARGETS)
+          expect(refusals(target, JSON.parse(exportView(view, target).text))).toEqual([]);
+      }
+    });
+  });
+
+  it("guarantee 7: sizes are whole, and every total is a sum", () => {
+    forEveryRun(kind, ({ metered, run }) => {
+      expect(run.sizes).toEqual(metered.counted.map((counted) => Math.max(1, Math.round(counted * run.scale))));
+      run.calls.forEach(({ measured, tokens, steps, unlogged }, index) => {
+        expect([measured, ...steps.map(({ after }) => after)]).toEqual([...steps.map(({ before }) => before), tokens]);
+        let outside = unlogged;
+        for (const step of [{ id: MEASURE, after: measured }, ...steps, { id: SENT, after: tokens }]) {
+          const view = sentViewAt(metered, run, { call: index + 1, step: step.id });
+          outside = step.unlogged ?? outside;
+          expect(view.tokens).toBe(step.after);
+          expect(run.fixed + outside + sumOf(view.messages, (message) => message.tokens)).toBe(step.after);
+          expect(Number.isInteger(step.after)).toBe(true);
+        }
+      });
+    });
+  });
+});
+
+describe("a simulated run", () => {
+  it("guarantee 2: a call depends only on the policy and the messages before it", () => {
+    forEveryRun("simulated", ({ conversation, metered, policy, lookup, views }) => {
+      metered.structure.callEnds.forEach((end, index) => {
+        const cut = meterConversation(
+          { ...conversation, messages: conversation.messages.slice(0, end), edits: [] },
+          meter,
+        );
+        expect(sentAt(cut, replay(cut, policy, lookup))).toEqual(views[index]);
+      });
+    });
+  });
+
+  it("guarantee 3: a pin is in every view, verbatim, and holds its round", () => {
+    forEveryRun("simulated", ({ conversation, metered, policy, views }) => {
+      for (const view of views) {
+        const pinned = pinnedAt(metered, policy.pins, view.call);
+        const arrived = arrivedBy(metered, view.call);
+        const shown = view.messages.filter(({ fate, number }) => fate === "pinned" && number);
+        expect(new Set(shown.map(({ number }) => number - 1))).toEqual(pinned);
+        for (const { number, parts } of shown) expect(parts).toBe(conversation.messages[number - 1].parts);
+        const held = [...pinned]
+          .flatMap((index) => groupOf(metered.structure, index))
+          .filter((index) => arrived.includes(index));
+        expect(indexesIn(view)).toEqual(expect.arrayContaining(held));
+        const said = textOf(arrived.map((index) => conversation.messages[index]));
+        for (const phrase of policy.pins.phrases)
+          if (said.includes(phrase)) expect(textOf(view.messages)).toContain(phrase);
+      }
+    });
+  });
+
+  it("guarantee 4: no rung parts a call from its results or reorders what it keeps", () => {
+    forEveryRun("simulated", ({ conversation, metered, views }) => {
+      const callsIn = (parts) => parts.flatMap((part) => (part.type === "tool-call" ? [[part.id, part.name]] : []));
+      for (const view of views) {
+        const kept = indexesIn(view);
+        const heads = new Set(kept.map((index) => metered.structure.headOf[index]));
+        expect(kept).toEqual(
+          arrivedBy(metered, view.call).filter((index) => heads.has(metered.structure.headOf[index])),
+        );
+        for (const { number, parts } of view.messages) {
+          if (number) expect(callsIn(parts)).toEqual(callsIn(conversation.messages[number - 1].parts));
+        }
+      }
+    });
+  });
+
+  it("guarantee 5: a view is never empty, and exceeds the budget only when clipping has nothing left to cut", () => {
+    forEveryRun("simulated", ({ metered, policy, run, views }) => {
+      const last = policy.ladder.at(-1);
+      const clipsFreely = last.strategy === "clip" && last.enabled && policy.pins.phrases.length === 0;
+      for (const view of views) {
+        const pinned = view.messages.filter(({ fate }) => fate === "pinned");
+        expect(view.messages.length > 0).toBe(arrivedBy(metered, view.call).length > 0);
+        expect(run.calls[view.call - 1].floor).toBe(
+          run.fixed + policy.overhead + sumOf(pinned, ({ tokens }) => tokens),
+        );
+        if (view.tokens <= view.budget || !clipsFreely) continue;
+        for (const { number, tokens } of view.messages.filter(
+          ({ number, fate }) => (number && fate === "kept") || fate === "clipped",
+        )) {
+          const smallest = meter.countMessage(clipParts(metered.conversation.messages[number - 1].parts, 0));
+          expect(tokens).toBeLessThanOrEqual(Math.max(32, Math.round(smallest * run.scale)));
+        }
+      }
+    });
+  });
+
+  it("guarantee 6: a rung runs only once triggered and at most once a call, and always frees something", () => {
+    forEveryRun("simulated", ({ metered, policy, run }) => {
+      const trigger = amountOf(policy.trigger, run.budget);
+      run.calls.forEach(({ steps, measured }, index) => {
+        const { messages } = sentViewAt(metered, run, { call: index + 1, step: MEASURE });
+        const withRole = (role) => messages.filter((message) => message.role === role).length;
+        const amounts = {
+          tokens: measured,
+          messages: messages.length,
+          results: withRole("tool"),
+          rounds: withRole("assistant"),
+          turns: messages.filter(isTyped).length,
+        };
+        expect(new Set(steps.map(({ id }) => id)).size).toBe(steps.length);
+        for (const step of steps) {
+          expect(changesOf(step).length > 0).toBe(acted(step));
+          expect(Math.sign(step.before - step.after)).toBe(acted(step) ? 1 : 0);
+          if (!acted(step)) continue;
+          expect(policy.ladder.some(({ strategy, enabled }) => enabled && strategy === step.cause)).toBe(true);
+          if (step.cause === "clip") expect(step.before).toBeGreaterThan(run.budget);
+          else expect(amounts[trigger.unit]).toBeGreaterThan(trigger.value);
+        }
+      });
+    });
+  });
+});

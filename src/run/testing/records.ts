@@ -1,0 +1,52 @@
+import { loadMeter, meterConversation } from "../../meter/meter";
+import { type Policy, policySchema } from "../../policy/policy";
+import { type Message, type Part, textPart } from "../../transcript/message";
+import type { Run } from "../../transcript/run";
+import { partsText } from "../../transcript/text";
+import type { Conversation } from "../../transcript/transcript";
+import { SENT, sentViewAt } from "../view-at";
+
+export const meter = await loadMeter("gpt-4o");
+
+/** About `count` tokens. */
+export const words = (count: number): string => "word ".repeat(count).trim();
+
+const partsOf = (content: (string | Part)[]) =>
+  content.map((part) => (typeof part === "string" ? textPart(part) : part));
+
+export const system = (...content: (string | Part)[]): Message => ({ role: "system", parts: partsOf(content) });
+export const user = (...content: (string | Part)[]): Message => ({ role: "user", parts: partsOf(content) });
+export const reply = (...content: (string | Part)[]): Message => ({ role: "assistant", parts: partsOf(content) });
+export const result = (toolCallId: string, ...content: (string | Part)[]): Message => ({
+  role: "tool",
+  toolCallId,
+  parts: partsOf(content),
+});
+
+export const call = (id: string, args: object | string = {}, name = "read"): Part => ({
+  type: "tool-call",
+  id,
+  name,
+  args: typeof args === "string" ? args : JSON.stringify(args),
+});
+
+export const conversationOf = (messages: Message[], rest: Partial<Conversation> = {}): Conversation => ({
+  title: "Test",
+  thread: "main",
+  model: "gpt-4o",
+  tools: [],
+  edits: [],
+  messages,
+  ...rest,
+});
+
+export const meteredOf = (messages: Message[], rest: Partial<Conversation> = {}) =>
+  meterConversation(conversationOf(messages, rest), meter);
+
+export const policyOf = (settings: object): Policy => policySchema.parse({ version: 1, ...settings });
+
+/** What a call sends; the next call unless told. */
+export const sentAt = (metered, run: Run, number = run.calls.length) =>
+  sentViewAt(metered, run, { call: number, step: SENT });
+
+export const textOf = (messages: Message[]): string => messages.map(({ parts }) => partsText(parts)).join("\n");
