@@ -43,8 +43,8 @@ export async function buySummaries(lastCall: number): Promise<void> {
 export const cancelPurchase = (): Promise<void> => currentFile().engine.stopSpending();
 
 export function returnToBought({ policy, summarizer }: SimulationSpec): void {
-  // The endpoint stays as it is: only the model, prompt and window decide which summaries apply.
-  const { model, prompt, window } = summarizer;
-  useSummarizer.setState(({ settings }) => ({ settings: { ...settings, model, prompt, window } }));
+  // The endpoint stays as it is: only the model and prompt decide which summaries apply.
+  const { model, prompt } = summarizer;
+  useSummarizer.setState(({ settings }) => ({ settings: { ...settings, model, prompt } }));
   setPolicy(policy);
 }

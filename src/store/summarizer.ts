@@ -22,7 +22,7 @@ const originOf = ({ baseUrl }: SummarizerSettings) => (URL.canParse(baseUrl) ? n
 export const keyOf = ({ settings, keys }: SummarizerState): string => keys[originOf(settings)] ?? "";
 
 export const setKey = (key: string): void =>
-  useSummarizer.setState(({ settings, keys }) => ({ keys: { ...keys, [originOf(settings)]: key } }));
+  void useSummarizer.setState(({ settings, keys }) => ({ keys: { ...keys, [originOf(settings)]: key } }));
 
 export const changeSummarizer = (change: Partial<SummarizerSettings>): void =>
-  useSummarizer.setState(({ settings }) => ({ settings: { ...settings, ...change } }));
+  void useSummarizer.setState(({ settings }) => ({ settings: { ...settings, ...change } }));

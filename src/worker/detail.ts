@@ -1,3 +1,4 @@
+import { type StepSummary, summaryOfStep } from "../analysis/step-summary";
 import type { Metered } from "../meter/meter";
 import { type Moment, originalOf, viewAt } from "../run/view-at";
 import type { Origin, Part } from "../transcript/message";
@@ -7,7 +8,6 @@ import type { Insert, Item, PinReason, Run } from "../transcript/run";
 import { firstCallAfter, groupOf } from "../transcript/structure";
 import { oneLine, partsText } from "../transcript/text";
 import type { Fate } from "../transcript/view";
-import { type StepSummary, summaryOfStep } from "./step-summary";
 
 export interface Detail {
   item: Item;

@@ -15,6 +15,7 @@ export interface Outline {
   conversation: number;
   model?: string;
   modelScale: number;
+  toolCount: number;
   limit: LogLimit;
   calibration?: Calibration;
   rows: Row[];
@@ -40,6 +41,7 @@ export function outlineOf(transcript: Transcript, conversation: number, runs: Ru
     conversation,
     model,
     modelScale: metered.meter.profile.scale,
+    toolCount: metered.conversation.tools.length,
     limit,
     calibration,
     rows: messages.map((_, index) => messageRow(messages, metered.structure, index)),

@@ -1,3 +1,4 @@
+import { type StepSummary, summaryOfStep } from "../analysis/step-summary";
 import type { Policy } from "../policy/policy";
 import { defaultRung, type StrategyId } from "../policy/strategies/registry";
 import type { RecordedRun } from "../run/recorded";
@@ -8,12 +9,13 @@ import { insertRow, type Row } from "../transcript/row";
 import { acted, type Item, type Run } from "../transcript/run";
 import { FATES } from "../transcript/view";
 import type { RunSpec, Runs, SimulationSpec } from "./runs";
-import { type StepSummary, summaryOfStep } from "./step-summary";
 
 export interface RunEvent {
   call: number;
   /** The last step that acted, or `over budget` where none did. */
   cause: string;
+  /** That step's id. */
+  step?: string;
   edit?: StepSummary["edit"];
   measured: number;
   tokens: number;
@@ -75,7 +77,9 @@ function summaryOfRun(runs: Runs, run: RecordedRun | SimulatedRun, key: string):
     const last = steps.findLast(acted);
     const staysOver = tokens > budget && (calls[index - 1]?.tokens ?? 0) <= budget;
     if (!last && !staysOver) return [];
-    return [{ call: index + 1, cause: last?.cause ?? "over budget", edit: last?.edit, measured, tokens }];
+    return [
+      { call: index + 1, cause: last?.cause ?? "over budget", step: last?.id, edit: last?.edit, measured, tokens },
+    ];
   });
   const summaries = run.kind === "simulated" ? run.summaries : [];
   return {

@@ -1,0 +1,84 @@
+import { isStrategy, STRATEGIES } from "../policy/strategies/registry";
+import { CLIP_FIRST } from "../run/replay";
+import { brief, counted, rangesOf, rangeText } from "../transcript/numbers";
+import { type Amount, type Firing, freedBy, type Item, type PinReason } from "../transcript/run";
+import type { StepSummary } from "./step-summary";
+
+const EDIT_TITLES = { compaction: "Compaction", clearing: "Clearing", trim: "Trim" };
+
+export const PIN_WORDS: Record<PinReason, string> = {
+  system: "it is the system prompt",
+  task: "it is the original task",
+  request: "it is the current request",
+  plan: "it is the latest plan",
+  typed: "the person typed it",
+  first: "it is among the first messages",
+  message: "you pinned it",
+};
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function stepTitle({ id, cause, edit }: Pick<StepSummary, "cause" | "edit"> & { id?: string }): string {
+  if (id === CLIP_FIRST) return "Clip first";
+  if (isStrategy(cause)) return STRATEGIES[cause].name;
+  if (cause === "inferred") return "Inferred loss";
+  return edit ? EDIT_TITLES[edit.kind] : capitalized(cause);
+}
+
+/** −8.7k → 28.2k */
+export const stepResult = (step: StepSummary): string =>
+  step.idle ?? `${freedBy(step) < 0 ? "+" : "−"}${brief(Math.abs(freedBy(step)))} → ${brief(step.after)}`;
+
+export const amountText = ({ unit, value }: Amount): string =>
+  unit === "tokens" ? brief(value) : counted(value, unit.slice(0, -1));
+
+/** "messages 2–5, 8 and 11 more" */
+export function messagesText(items: readonly Item[], mostRanges = 4): string {
+  const ranges = rangesOf(items.map((item) => item + 1));
+  const rest = ranges.slice(mostRanges).reduce((count, [first, last]) => count + last - first + 1, 0);
+  const listed = ranges.slice(0, mostRanges).map(rangeText).join(", ");
+  return `${items.length === 1 ? "message" : "messages"} ${listed}${rest > 0 ? ` and ${rest} more` : ""}`;
+}
+
+export function firingClause(firing: Firing, cause: string): string {
+  if (firing.unit === "every") return `it runs at every ${firing.value === 1 ? "call" : `${firing.value} rounds`}`;
+  const reached = amountText({ unit: firing.unit, value: firing.measured });
+  return `the view reached ${reached}, past the ${cause === "clip" ? "budget" : "trigger"} of ${amountText(firing)}`;
+}
+
+/** Who acted, as the subject of a sentence. */
+export function actorOf({ cause }: Pick<StepSummary, "cause">, harness: string): string {
+  if (isStrategy(cause)) return `the ${STRATEGIES[cause].name.toLowerCase()} rung`;
+  return cause === "inferred" ? "something the log does not record" : harness;
+}
+
+export function idleSentence({ idle, cause, target, before }: StepSummary): string {
+  if (idle === "switched off") return "This rung is switched off.";
+  if (idle === "not triggered") {
+    return cause === "clip" ? "The view fits the budget, so nothing is clipped." : "Its trigger did not fire.";
+  }
+  if (idle === "not needed" && target) {
+    const size = target.unit === "tokens" ? `, at ${brief(before)},` : "";
+    return `Not needed: the view${size} is already within the target of ${amountText(target)}.`;
+  }
+  return idle === "no gain"
+    ? "No gain: what it would put in is no smaller than what it would take out."
+    : "Nothing to take: whatever it could touch is pinned, in its kept tail or already gone.";
+}
+
+/** "Claude Code summarized messages 2–118; it calls this compaction." */
+export function recordedSentence(step: StepSummary, harness: string): string {
+  if (step.cause === "inferred") {
+    return `The reported input fell by about ${brief(freedBy(step))} and the log does not say why, so what left is unknown.`;
+  }
+  const changes = step.changed.map(({ fate, items }) => `${fate} ${messagesText(items)}`).join(" and ");
+  const trigger = step.edit?.trigger ? ` (${step.edit.trigger})` : "";
+  const ownWord = step.edit?.kind === "compaction" ? "; it calls this compaction" : "";
+  return `${capitalized(harness)} ${changes || "rewrote the history"}${ownWord}${trigger}.`;
+}
+
+export function overBudgetCause(tokens: number, floor: number, budget: number, simulated: boolean): string {
+  if (floor > budget) return `pins and the fixed part alone take ${brief(floor)}`;
+  const excess = brief(tokens - budget);
+  return simulated ? `no rung could free the last ${excess}` : `the log's view exceeds it by ${excess}`;
+}

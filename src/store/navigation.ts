@@ -1,0 +1,40 @@
+import { MEASURE, SENT } from "../run/view-at";
+import type { Item } from "../transcript/run";
+import type { RunEvent } from "../worker/scene";
+import { choose, goToCall, lastCall, useChoices } from "./choices";
+import { type ShownScene, useSceneStore } from "./scene";
+
+type Direction = 1 | -1;
+
+export const stepIdsOf = ({ steps }: ShownScene): string[] => [MEASURE, ...steps.map(({ id }) => id), SENT];
+
+export const moveCall = (by: number): void => goToCall(useChoices.getState().call + by);
+
+export function moveStep(direction: Direction): void {
+  const { scene } = useSceneStore.getState();
+  if (!scene) return;
+  const ids = stepIdsOf(scene);
+  const index = ids.indexOf(useChoices.getState().step);
+  const step = ids[(index < 0 ? ids.length - 1 : index) + direction];
+  if (step) choose({ step });
+}
+
+export function neighbourEvent(events: RunEvent[], call: number, direction: Direction): RunEvent | undefined {
+  return direction > 0 ? events.find((event) => event.call > call) : events.findLast((event) => event.call < call);
+}
+
+export const goToEvent = ({ call, step }: RunEvent): void => goToCall(call, step);
+
+export function moveToEvent(direction: Direction): void {
+  const events = useSceneStore.getState().scene?.run.events ?? [];
+  const event = neighbourEvent(events, useChoices.getState().call, direction);
+  if (event) goToEvent(event);
+}
+
+export function togglePlaying(): void {
+  const { playing, call } = useChoices.getState();
+  if (!playing && call === lastCall()) goToCall(1);
+  choose({ playing: !playing });
+}
+
+export const select = (item: Item | undefined): void => choose({ selected: item });

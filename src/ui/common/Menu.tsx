@@ -1,0 +1,24 @@
+import { DropdownMenu } from "radix-ui";
+import type { ReactElement } from "react";
+
+export interface MenuItem {
+  name: string;
+  hint?: string;
+  run(): void;
+}
+
+export const Menu = ({ items, children }: { items: MenuItem[]; children: ReactElement }) => (
+  <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
+    <DropdownMenu.Portal>
+      <DropdownMenu.Content className="menu" sideOffset={4} collisionPadding={8}>
+        {items.map(({ name, hint, run }) => (
+          <DropdownMenu.Item key={name} onSelect={run}>
+            {name}
+            {hint && <div className="note">{hint}</div>}
+          </DropdownMenu.Item>
+        ))}
+      </DropdownMenu.Content>
+    </DropdownMenu.Portal>
+  </DropdownMenu.Root>
+);

@@ -1,0 +1,137 @@
+import "./detail.css";
+import { Pin, PinOff } from "lucide-react";
+import { useCallback } from "react";
+import { capitalized } from "../../analysis/step-words";
+import { changePins, goToCall, useChoices } from "../../store/choices";
+import { select } from "../../store/navigation";
+import { exact } from "../../transcript/numbers";
+import type { Detail } from "../../worker/detail";
+import { Section } from "../common/Section";
+import { ShadeLabel, shadeOf } from "../common/shades";
+import { useAnswer } from "../common/use-answer";
+import { useScene, useSceneField } from "../common/use-scene";
+import { labelOf } from "../treemap/tiles";
+import { Parts } from "./Parts";
+import { reasonFor } from "./reason";
+
+function PinButton({ detail }: { detail: Detail }) {
+  const { messages } = useChoices((choices) => choices.policy.pins);
+  const isRecorded = useSceneField("run").kind === "recorded";
+  const number = detail.item + 1;
+  const others = messages.filter((each) => each !== number);
+  const rule = detail.state?.pin;
+  if (rule && rule !== "message" && rule !== "request" && rule !== "plan" && others.length === messages.length) {
+    return (
+      <button
+        type="button"
+        className="button small"
+        title="Switches this pin off in the policy"
+        onClick={() => changePins({ [rule]: rule === "first" ? 0 : false })}
+      >
+        <PinOff /> Unpin
+      </button>
+    );
+  }
+  const isPinned = !isRecorded && others.length < messages.length;
+  const toggle = () => changePins({ messages: isPinned ? others : [...others, number].sort((a, b) => a - b) });
+  return (
+    <button type="button" className="button small" onClick={toggle}>
+      {isPinned ? <PinOff /> : <Pin />} {isPinned ? "Unpin" : isRecorded ? "Pin in What if" : "Pin"}
+    </button>
+  );
+}
+
+function MessageDetail({ detail }: { detail: Detail }) {
+  const { moment, file, run } = useScene();
+  const { item, row, state, size, insert, origin } = detail;
+  const change = state?.history.at(-1);
+  const destination = change
+    ? { call: change.call, step: change.step.id }
+    : !state && { call: detail.firstCall, step: undefined };
+  return (
+    <>
+      <div className="stack">
+        <h2 className="headline">
+          {insert ? capitalized(insert.kind) : `Message ${item + 1}`}
+          {!insert && <span className="muted"> · {labelOf(detail)}</span>}
+        </h2>
+        <div className="row wrap">
+          {state && <ShadeLabel shade={shadeOf({ row, fate: state.fate })}>{state.fate}</ShadeLabel>}
+          <span className="muted figure">
+            {run.estimated && "≈"}
+            {exact(size)} tokens{state && state.sent > 0 && state.sent !== size && ` → ${exact(state.sent)}`}
+            {detail.isError && " · failed"}
+          </span>
+          <span className="push" />
+          {!insert && origin !== "summary" && origin !== "copy" && <PinButton detail={detail} />}
+        </div>
+        <p>
+          {reasonFor(detail, moment.call, file.outline.formatName)}{" "}
+          {destination && destination.call !== moment.call && (
+            <button type="button" className="link" onClick={() => goToCall(destination.call, destination.step)}>
+              Go to call {destination.call}
+            </button>
+          )}
+        </p>
+      </div>
+      {state?.inItsPlace.map((standIn) => (
+        <Section
+          key={standIn.item}
+          title="Sent in its place"
+          aside={
+            standIn.item !== item && (
+              <button type="button" className="note link" onClick={() => select(standIn.item)}>
+                Open
+              </button>
+            )
+          }
+        >
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+          <div className="stand-in" tabIndex={0}>
+            <Parts parts={standIn.parts} isResult={standIn.item === item && row.kind === "tool result"} />
+          </div>
+        </Section>
+      ))}
+      <Section title={detail.unreadable ? "Unreadable summary" : "Full text"}>
+        <Parts parts={detail.parts} isResult={row.kind === "tool result"} />
+      </Section>
+    </>
+  );
+}
+
+const LARGEST_LISTED = 6;
+
+function NoSelection() {
+  const largest = useSceneField("view")
+    .rows.filter(({ sent }) => sent > 0)
+    .sort((a, b) => b.sent - a.sent)
+    .slice(0, LARGEST_LISTED);
+  return (
+    <>
+      <p className="muted">
+        Select a tile or a row to read the message, see what was sent in its place and why, or pin it.
+      </p>
+      <Section title="Largest in this view">
+        {largest.map((row) => (
+          <button key={row.item} type="button" className="card row" onClick={() => select(row.item)}>
+            <span className="swatch" data-shade={shadeOf(row)} />
+            <span className="clamp">{labelOf(row)}</span>
+            <span className="push muted figure">{exact(row.sent)}</span>
+          </button>
+        ))}
+      </Section>
+    </>
+  );
+}
+
+export function DetailPane() {
+  const { file, spec, moment } = useScene();
+  const selected = useChoices((choices) => choices.selected);
+  const detail = useAnswer(
+    useCallback(
+      () => (selected === undefined ? undefined : file.engine.detail(spec, moment, selected)),
+      [file, spec, moment, selected],
+    ),
+  );
+  return detail ? <MessageDetail key={detail.item} detail={detail} /> : <NoSelection />;
+}

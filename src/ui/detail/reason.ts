@@ -1,0 +1,40 @@
+import { actorOf, capitalized, firingClause, PIN_WORDS } from "../../analysis/step-words";
+import { rangeText } from "../../transcript/numbers";
+import type { Detail } from "../../worker/detail";
+
+function insertReason({ insert, firstCall }: Detail): string | undefined {
+  if (!insert) return undefined;
+  const [first, last] = insert.covers;
+  if (insert.kind === "pinned phrase")
+    return `Put back at call ${firstCall}, when message ${first + 1} left, because it holds a pinned phrase.`;
+  const author = insert.writtenBy
+    ? `${insert.writtenBy} wrote this summary`
+    : "This offline extract, which no model wrote, was made";
+  return `${author} at call ${firstCall} in place of messages ${rangeText([first + 1, last + 1])}.`;
+}
+
+/** Why a message has its fate, in one sentence. */
+export function reasonFor(detail: Detail, call: number, harness: string): string {
+  const { state, firstCall, origin } = detail;
+  if (!state) {
+    if (firstCall > call) return `Not said yet: call ${firstCall} is the first that could send it.`;
+    return "Written by the harness when it compacted, and no part of this view.";
+  }
+  if (state.pin) return `Pinned, because ${PIN_WORDS[state.pin]}.`;
+  const last = state.history.at(-1);
+  if (state.fate === "kept" || state.fate === "pinned" || !last) {
+    if (origin === "summary") return `${capitalized(harness)} put this summary in at call ${firstCall}.`;
+    const held =
+      state.heldBy === undefined ? "no step has touched it" : `its round holds pinned message ${state.heldBy + 1}`;
+    return insertReason(detail) ?? `Sent in full, because ${held}.`;
+  }
+  const { step } = last;
+  const why = step.firing ? `, because ${firingClause(step.firing, step.cause)}` : "";
+  const dropped = state.history.find(({ step }) =>
+    step.changed.some(({ fate, items }) => fate === "dropped" && items.includes(detail.item)),
+  );
+  if (state.fate === "summarized" && dropped) {
+    return `Dropped at call ${dropped.call} by ${actorOf(dropped.step, harness)}, then read into a summary at call ${last.call}.`;
+  }
+  return `${capitalized(state.fate)} at call ${last.call} by ${actorOf(step, harness)}${why}.`;
+}

@@ -1,0 +1,110 @@
+import "./gauge.css";
+import { Bar, BarChart, XAxis, YAxis } from "recharts";
+import { amountOf } from "../../policy/size";
+import type { ShownScene } from "../../store/scene";
+import { brief, exact } from "../../transcript/numbers";
+import type { RunSummary } from "../../worker/scene";
+import { colourOf, type Shade, shadeOf } from "../common/shades";
+import { useScene } from "../common/use-scene";
+import { useSize } from "../common/use-size";
+import { GaugeHeading } from "./GaugeHeading";
+
+const SENT_SHADES = ["fixed", "pinned", "summary", "compacted", "clipped", "kept"] as const;
+const HEIGHT = 18;
+const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };
+
+/** Marks closer than this share of the width share one label. */
+const LABEL_GAP = 0.1;
+
+function tokensByShade({ run, view }: ShownScene): Partial<Record<Shade, number>> {
+  const tokens: Partial<Record<Shade, number>> = { fixed: run.fixed + view.unlogged };
+  for (const row of view.rows) tokens[shadeOf(row)] = (tokens[shadeOf(row)] ?? 0) + row.sent;
+  return tokens;
+}
+
+export function thresholdsOf({ policy, budget }: RunSummary): { name: string; tokens: number }[] {
+  const own = (["target", "trigger"] as const).flatMap((name) => {
+    const amount = policy && policy.ladder.length > 0 && amountOf(policy[name], budget);
+    return amount && amount.unit === "tokens" ? [{ name, tokens: amount.value }] : [];
+  });
+  return [...own, { name: policy ? "budget" : "limit", tokens: budget }].sort((a, b) => a.tokens - b.tokens);
+}
+
+function labelsOf(thresholds: ReturnType<typeof thresholdsOf>, span: number) {
+  const labels: typeof thresholds = [];
+  for (const { name, tokens } of thresholds) {
+    const last = labels.at(-1);
+    if (last && tokens - last.tokens < span * LABEL_GAP) last.name += `, ${name}`;
+    else labels.push({ name, tokens });
+  }
+  return labels;
+}
+
+export function Gauge() {
+  const scene = useScene();
+  const [{ width }, frame] = useSize();
+  const { run, view, measured } = scene;
+  const span = Math.max(run.limit, measured, view.tokens);
+  const at = (tokens: number) => `${(100 * tokens) / span}%`;
+  const tokens = tokensByShade(scene);
+  const thresholds = thresholdsOf(run).filter((threshold) => threshold.tokens <= span);
+  const breakdown = SENT_SHADES.flatMap((shade) => (tokens[shade] ? [`${shade} ${exact(tokens[shade])}`] : []));
+
+  return (
+    <section aria-label="Budget">
+      <GaugeHeading />
+      {/* biome-ignore lint/a11y/useSemanticElements: a <meter> cannot draw segments */}
+      <div
+        ref={frame}
+        className="gauge"
+        role="meter"
+        aria-label="Tokens in view"
+        aria-valuenow={view.tokens}
+        aria-valuemin={0}
+        aria-valuemax={Math.max(run.budget, view.tokens)}
+        aria-valuetext={`${exact(view.tokens)} of ${exact(run.budget)} tokens`}
+        title={breakdown.join(" · ")}
+      >
+        {run.reserve > 0 && (
+          <div className="gauge-reserve" style={{ left: at(run.budget), width: at(run.reserve) }}>
+            {(width * run.reserve) / span > 52 && "reserve"}
+          </div>
+        )}
+        {measured > view.tokens && (
+          <div className="gauge-freed" style={{ left: at(view.tokens), width: at(measured - view.tokens) }} />
+        )}
+        <BarChart
+          width={width}
+          height={HEIGHT}
+          layout="vertical"
+          data={[tokens]}
+          margin={NO_MARGIN}
+          barCategoryGap={0}
+          accessibilityLayer={false}
+        >
+          <XAxis type="number" domain={[0, span]} allowDataOverflow hide />
+          <YAxis type="category" hide />
+          {SENT_SHADES.map((shade) => (
+            <Bar
+              key={shade}
+              dataKey={shade}
+              stackId="view"
+              fill={`var(${colourOf(shade)})`}
+              isAnimationActive={false}
+            />
+          ))}
+        </BarChart>
+        {thresholds.map(({ name, tokens }) => (
+          <div key={name} className="gauge-mark" style={{ left: at(tokens) }} />
+        ))}
+      </div>
+      <div className="gauge-labels note">
+        {labelsOf(thresholds, span).map(({ name, tokens }) => (
+          <span key={name} style={{ left: at(tokens), translate: tokens > span * 0.93 ? "-100%" : "-50%" }}>
+            {name === "limit" ? `limit ${brief(tokens)}` : name}
+          </span>
+        ))}
+      </div>
+    </section>
+  );
+}

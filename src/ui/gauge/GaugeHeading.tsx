@@ -1,0 +1,47 @@
+import type { ShownScene } from "../../store/scene";
+import { brief, counted, exact, percent } from "../../transcript/numbers";
+import { useScene } from "../common/use-scene";
+
+function provenanceOf({ run, file }: ShownScene): string {
+  const { calibration, model } = file.outline;
+  if (!run.estimated) return `Counted with the vocabulary of ${model}, plus the request's usual framing.`;
+  if (run.kind === "recorded" && calibration) {
+    return `Estimated: the count × ${run.scale}, plus what is not in the log, fitted to the usage the log reports.`;
+  }
+  return `Estimated: the count in OpenAI's vocabulary × ${run.scale}${run.policy?.overhead ? ", plus the overhead" : ""}.`;
+}
+
+function remarksOn({ run, view, moment, file }: ShownScene): string[] {
+  const over = run.tokens.filter((tokens) => tokens > run.budget).length;
+  if (run.kind === "simulated") {
+    const triggers = run.events.filter(({ step }) => step).length;
+    return ["Simulated", counted(triggers, "trigger"), ...(over > 0 ? [`${counted(over, "call")} over budget`] : [])];
+  }
+  const reported = file.outline.reported[moment.call - 1];
+  return [
+    ...(reported ? [`${exact(reported)} reported`] : []),
+    ...(view.unlogged > 0 ? [`${brief(view.unlogged)} (${percent(view.unlogged / view.tokens)}) not in the log`] : []),
+  ];
+}
+
+export function GaugeHeading() {
+  const scene = useScene();
+  const { run, view, moment, file } = scene;
+  const isAssumed = file.outline.limit.source === "assumed" && run.limit === file.outline.limit.limit;
+  const remarks = remarksOn(scene).join(" · ");
+  return (
+    <div className="gauge-heading muted">
+      <span className="figure">
+        <b className={view.tokens > run.budget ? "alert" : undefined} title={provenanceOf(scene)}>
+          {run.estimated && "≈"}
+          {exact(view.tokens)}
+        </b>{" "}
+        of {exact(run.budget)} {isAssumed && "(assumed) "}tokens at call {moment.call}
+        {moment.call === run.tokens.length && " (next)"}
+      </span>
+      <span className="clamp" title={remarks}>
+        {remarks}
+      </span>
+    </div>
+  );
+}

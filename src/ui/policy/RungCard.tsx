@@ -1,0 +1,56 @@
+import { ArrowDown, ArrowUp, ChevronDown, ChevronUp, Trash2 } from "lucide-react";
+import { type Rung, strategyOf } from "../../policy/strategies/registry";
+import { IconButton } from "../common/IconButton";
+import { shadeOfCause } from "../common/shades";
+import { RungSetting, settingText } from "./RungSetting";
+
+interface RungCardProps {
+  rung: Rung;
+  number: number;
+  isOpen: boolean;
+  onToggle(): void;
+  onChange(rung: Rung): void;
+  onUp?(): void;
+  onDown?(): void;
+  onRemove(): void;
+}
+
+export function RungCard({ rung, number, isOpen, onToggle, onChange, onUp, onDown, onRemove }: RungCardProps) {
+  const { name, does, settings } = strategyOf(rung);
+  const main = settings.filter((setting) => setting.main).map((setting) => settingText(setting, rung));
+  return (
+    <div className="card edged rung" data-shade={rung.enabled ? shadeOfCause({ cause: rung.strategy }) : "dropped"}>
+      <div className="row check">
+        <input
+          type="checkbox"
+          aria-label={`${name} is on`}
+          checked={rung.enabled}
+          onChange={({ target }) => onChange({ ...rung, enabled: target.checked })}
+        />
+        <button type="button" className="row rung-title" aria-expanded={isOpen} onClick={onToggle}>
+          <span>
+            <b>
+              {number} {name}
+            </b>{" "}
+            <span className="note">{rung.enabled ? main.join(" · ") || "only when over budget" : "switched off"}</span>
+          </span>
+          {isOpen ? <ChevronUp /> : <ChevronDown />}
+        </button>
+      </div>
+      {isOpen && (
+        <div className="stack rung-settings">
+          <p className="note">{does}.</p>
+          {settings.map((setting) => (
+            <RungSetting key={setting.key} setting={setting} rung={rung} onChange={onChange} />
+          ))}
+          <div className="row">
+            <IconButton icon={ArrowUp} label={`Move ${name} up`} disabled={!onUp} onClick={onUp} />
+            <IconButton icon={ArrowDown} label={`Move ${name} down`} disabled={!onDown} onClick={onDown} />
+            <span className="push" />
+            <IconButton icon={Trash2} label={`Remove ${name}`} onClick={onRemove} />
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}

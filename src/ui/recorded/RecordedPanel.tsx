@@ -1,0 +1,98 @@
+import { stepTitle } from "../../analysis/step-words";
+import { DEFAULT_PRESET, NAIVE_PRESET } from "../../policy/presets";
+import { seeUnderPressure, useChoices } from "../../store/choices";
+import { goToEvent } from "../../store/navigation";
+import { brief, counted, exact, percent } from "../../transcript/numbers";
+import type { Outline } from "../../worker/outline";
+import { Section } from "../common/Section";
+import { shadeOfCause } from "../common/shades";
+import { useSceneField } from "../common/use-scene";
+
+const MOST_LISTED = 200;
+
+function numbersNote({ calibration, model, modelScale }: Outline, estimated: boolean): string {
+  if (calibration) {
+    const { calls, scale, medianError } = calibration;
+    return `Estimated, and fitted to the usage reported for ${counted(calls, "call")}: the count × ${scale}, plus what is not in the log. The median error is ${percent(medianError)}.`;
+  }
+  if (!estimated) return `Counted with the vocabulary of ${model}. Framing and images are estimated.`;
+  const reason = model ? `${model} has no public tokenizer` : "The file names no model";
+  return `Estimated. ${reason}, so these are counts in OpenAI's vocabulary${modelScale === 1 ? "" : ` × ${modelScale}`}.`;
+}
+
+function Losses() {
+  const { events, kind } = useSceneField("run");
+  const call = useChoices((choices) => choices.call);
+  const losses = kind === "recorded" ? events.filter(({ step }) => step) : [];
+  return losses.slice(0, MOST_LISTED).map((event) => (
+    <button
+      key={event.call}
+      type="button"
+      className="card edged"
+      data-shade={shadeOfCause(event)}
+      aria-current={event.call === call}
+      onClick={() => goToEvent(event)}
+    >
+      <b>{stepTitle(event)}</b> before call {event.call}
+      <div className="muted figure">
+        {brief(event.measured)} → {brief(event.tokens)}
+      </div>
+    </button>
+  ));
+}
+
+export function RecordedPanel() {
+  const { outline, source } = useSceneField("file");
+  const { estimated } = useSceneField("run");
+  const { limit, warnings, lastLoss } = outline;
+  return (
+    <>
+      <Section title="Transcript">
+        <dl className="facts">
+          <dt>Format</dt>
+          <dd>{outline.formatName}</dd>
+          <dt>Model</dt>
+          <dd>{outline.model ?? "not named"}</dd>
+          <dt>Limit</dt>
+          <dd>
+            {exact(limit.limit)}{" "}
+            <span className="muted">
+              {{ log: "from the log", model: "the model's", assumed: "assumed" }[limit.source]}
+            </span>
+          </dd>
+        </dl>
+        {source.isSample && <p className="note">A model-written sample. Everything in it is invented.</p>}
+      </Section>
+      <Section title="Losses">
+        {lastLoss ? (
+          <Losses />
+        ) : (
+          <p>This run lost nothing: as far as the file shows, every call had the whole history.</p>
+        )}
+        <button
+          type="button"
+          className={lastLoss ? "button" : "button primary"}
+          onClick={() => seeUnderPressure(DEFAULT_PRESET)}
+        >
+          See it under pressure
+        </button>
+        <button type="button" className="button" onClick={() => seeUnderPressure(NAIVE_PRESET)}>
+          See what a naive window forgets
+        </button>
+      </Section>
+      <Section title="Numbers">
+        <p className="note">{numbersNote(outline, estimated)}</p>
+      </Section>
+      {warnings.length > 0 && (
+        <Section title={counted(warnings.length, "warning")}>
+          <ul className="note text">
+            {[...new Set(warnings)].slice(0, MOST_LISTED).map((warning) => (
+              <li key={warning}>{warning}</li>
+            ))}
+            {warnings.length > MOST_LISTED && <li>and {exact(warnings.length - MOST_LISTED)} more</li>}
+          </ul>
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { Moon, Sun } from "lucide-react";
+import type { ReactNode } from "react";
+import { closeFile, openFile } from "../../store/file";
+import { setTheme, useTheme } from "../../store/theme";
+import { FileButton } from "../common/FileButton";
+import { IconButton } from "../common/IconButton";
+
+interface HeaderProps {
+  /** Says what is open. */
+  title?: ReactNode;
+  modes?: ReactNode;
+  search?: ReactNode;
+  actions?: ReactNode;
+}
+
+export function Header({ title, modes, search, actions }: HeaderProps) {
+  const isDark = useTheme((state) => state.theme === "dark");
+  return (
+    <header className="header">
+      <div className="row header-title">
+        <h1>
+          <button type="button" title="Back to the start" onClick={closeFile}>
+            ctxscope
+          </button>
+        </h1>
+        {title}
+      </div>
+      <div>{modes}</div>
+      <div className="row header-actions">
+        {search}
+        {title && (
+          <FileButton className="button" onPick={openFile}>
+            Open
+          </FileButton>
+        )}
+        {actions}
+        <IconButton
+          icon={isDark ? Sun : Moon}
+          label={isDark ? "Use the light theme" : "Use the dark theme"}
+          onClick={() => setTheme(isDark ? "light" : "dark")}
+        />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,118 @@
+import { useState } from "react";
+import type { StepSummary } from "../../analysis/step-summary";
+import { capitalized, firingClause, idleSentence, overBudgetCause, recordedSentence } from "../../analysis/step-words";
+import { isStrategy, STRATEGIES } from "../../policy/strategies/registry";
+import { CLIP_FIRST } from "../../run/replay";
+import { MEASURE } from "../../run/view-at";
+import { select } from "../../store/navigation";
+import type { ShownScene } from "../../store/scene";
+import { counted, exact, rangesOf, rangeText } from "../../transcript/numbers";
+import type { Item } from "../../transcript/run";
+
+const FIRST_RANGES = 8;
+
+/** Message numbers as ranges, each a link to its first message. */
+function Messages({ verb, items }: { verb: string; items: Item[] }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const ranges = rangesOf(items.map((item) => item + 1));
+  if (items.length === 0) return null;
+  return (
+    <>
+      {` ${capitalized(verb)} ${items.length === 1 ? "message" : "messages"} `}
+      {(showsAll ? ranges : ranges.slice(0, FIRST_RANGES)).map((range, index) => (
+        <span key={range[0]}>
+          {index > 0 && ", "}
+          <button type="button" className="link" onClick={() => select(range[0] - 1)}>
+            {rangeText(range)}
+          </button>
+        </span>
+      ))}
+      {!showsAll && ranges.length > FIRST_RANGES && (
+        <>
+          {", "}
+          <button type="button" className="link" onClick={() => setShowsAll(true)}>
+            show all {items.length}
+          </button>
+        </>
+      )}
+      .
+    </>
+  );
+}
+
+function MeasureNote({ scene: { run, steps, view } }: { scene: ShownScene }) {
+  if (run.kind === "recorded") {
+    return <p>The history with the newest messages added{steps.length > 0 && ", before the harness changed it"}.</p>;
+  }
+  const fired = steps.find((step) => step.firing && step.id !== CLIP_FIRST) ?? steps.find((step) => step.firing);
+  const pinned = view.rows.filter(({ fate, number }) => fate === "pinned" && number).map(({ item }) => item);
+  return (
+    <p>
+      {fired?.firing
+        ? `${capitalized(firingClause(fired.firing, fired.cause))}.`
+        : "No trigger fired, so no rung runs."}
+      <Messages verb="pinned" items={pinned} />
+    </p>
+  );
+}
+
+function SentNote({ scene: { run, view, floor, steps } }: { scene: ShownScene }) {
+  const isSimulated = run.kind === "simulated";
+  const messages = counted(view.rows.filter(({ sent }) => sent > 0).length, "message");
+  return (
+    <>
+      {view.tokens > run.budget ? (
+        <p className="alert">Over budget: {overBudgetCause(view.tokens, floor, run.budget, isSimulated)}.</p>
+      ) : (
+        <p>
+          This call {isSimulated ? "would send" : "sends"} {messages}
+          {steps.length === 0 && !isSimulated && "; the log records no change to the history here"}.
+        </p>
+      )}
+      {isSimulated && (
+        <p className="muted">Simulated: the agent's replies stay as recorded, whatever it would have said.</p>
+      )}
+    </>
+  );
+}
+
+function RungNote({ scene, step }: { scene: ShownScene; step: StepSummary }) {
+  const { formatName, rows } = scene.file.outline;
+  const sizes = `${exact(step.before)} → ${exact(step.after)} tokens.`;
+  const changes = step.changed.map(({ fate, items }) => (
+    <Messages key={fate} verb={fate} items={items.filter((item) => item < rows.length)} />
+  ));
+  if (!isStrategy(step.cause)) {
+    return (
+      <>
+        <p>{recordedSentence(step, formatName)}</p>
+        <p className="muted">
+          {sizes}
+          {step.edit?.kind === "clearing" && changes}
+          <Messages verb="added" items={step.inserted} />
+        </p>
+      </>
+    );
+  }
+  const { does, costs, loses } = STRATEGIES[step.cause];
+  const about =
+    step.id === CLIP_FIRST
+      ? "The pins and the newest round alone exceed the budget, so that round is clipped before it pushes out the history."
+      : `${does}. Costs ${costs}; loses ${loses}.`;
+  return (
+    <>
+      <p>{step.idle ? idleSentence(step) : [sizes, changes]}</p>
+      <p className="muted">{about}</p>
+    </>
+  );
+}
+
+export function StepNote({ scene, stepId }: { scene: ShownScene; stepId: string }) {
+  const step = scene.steps.find(({ id }) => id === stepId);
+  const EndNote = stepId === MEASURE ? MeasureNote : SentNote;
+  return (
+    <div className="step-note" role="note" key={`${scene.moment.call} ${stepId}`}>
+      {step ? <RungNote scene={scene} step={step} /> : <EndNote scene={scene} />}
+    </div>
+  );
+}

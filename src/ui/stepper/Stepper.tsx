@@ -1,0 +1,55 @@
+import "./stepper.css";
+import { stepResult, stepTitle } from "../../analysis/step-words";
+import { CLIP_FIRST } from "../../run/replay";
+import { MEASURE, SENT } from "../../run/view-at";
+import { choose } from "../../store/choices";
+import { stepIdsOf } from "../../store/navigation";
+import type { ShownScene } from "../../store/scene";
+import { brief } from "../../transcript/numbers";
+import { useScene } from "../common/use-scene";
+import { StepNote } from "./StepNote";
+
+function cardsOf({ run, steps, measured, sent }: ShownScene) {
+  const isSimulated = run.kind === "simulated";
+  const about = run.estimated ? "≈" : "";
+  const verdict = steps.some((step) => step.firing) ? ", triggered" : ", no trigger";
+  const rungs = steps.filter((step) => isSimulated && step.id !== CLIP_FIRST);
+  return [
+    {
+      id: MEASURE,
+      title: isSimulated ? "Measure" : "Before",
+      result: about + brief(measured) + (isSimulated ? verdict : ""),
+    },
+    ...steps.map((step) => ({
+      id: step.id,
+      title: rungs.includes(step) ? `${rungs.indexOf(step) + 1} ${stepTitle(step)}` : stepTitle(step),
+      result: stepResult(step),
+      isIdle: step.idle !== undefined,
+    })),
+    { id: SENT, title: "Sent", result: `${about}${brief(sent)}, ${sent > run.budget ? "over budget" : "fits"}` },
+  ];
+}
+
+export function Stepper() {
+  const scene = useScene();
+  const current = stepIdsOf(scene).includes(scene.moment.step) ? scene.moment.step : SENT;
+  return (
+    <section className="stepper" aria-label="Steps">
+      <div className="step-cards">
+        {cardsOf(scene).map(({ id, title, result, ...card }) => (
+          <button
+            key={id}
+            type="button"
+            className={"isIdle" in card && card.isIdle ? "card step idle" : "card step"}
+            aria-current={id === current && "step"}
+            title={`${title}: ${result}`}
+            onClick={() => choose({ step: id })}
+          >
+            <b className="clamp">{title}</b> <span className="clamp muted figure">{result}</span>
+          </button>
+        ))}
+      </div>
+      <StepNote scene={scene} stepId={current} />
+    </section>
+  );
+}

@@ -1,0 +1,44 @@
+import { useState } from "react";
+import { policyText } from "../../policy/policy";
+import { returnToBought, usePurchase } from "../../store/purchase";
+import { counted } from "../../transcript/numbers";
+import { Section } from "../common/Section";
+import { useSceneField } from "../common/use-scene";
+import { PurchaseStatus } from "./PurchaseStatus";
+import { SummarizerDialog } from "./SummarizerDialog";
+
+function tally({ total, byModel }: { total: number; byModel: number }): string {
+  if (total === 0) return "This run has no summary.";
+  const rest =
+    byModel === total
+      ? ""
+      : ` ${total - byModel === 1 ? "1 is an offline extract" : `${total - byModel} are offline extracts`}.`;
+  return `A model wrote ${byModel} of ${counted(total, "summary", "summaries")}.${rest}`;
+}
+
+export function SummariesPanel() {
+  const { summaries, policy } = useSceneField("run");
+  const boughtFor = usePurchase((purchase) => purchase.boughtFor);
+  const [isOpen, setOpen] = useState(false);
+  const hasMoved =
+    boughtFor && policy && (policyText(boughtFor.policy) !== policyText(policy) || summaries.byModel === 0);
+  return (
+    <Section
+      title="Summaries"
+      aside={
+        <button type="button" className="button small" onClick={() => setOpen(true)}>
+          Use my API key…
+        </button>
+      }
+    >
+      <p className="note">{tally(summaries)}</p>
+      {!isOpen && <PurchaseStatus />}
+      {hasMoved && (
+        <button type="button" className="note link" onClick={() => returnToBought(boughtFor)}>
+          Return to the policy they were bought for
+        </button>
+      )}
+      {isOpen && <SummarizerDialog tally={tally(summaries)} onClose={() => setOpen(false)} />}
+    </Section>
+  );
+}

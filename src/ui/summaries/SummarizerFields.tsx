@@ -1,0 +1,86 @@
+import { changeSummarizer, keyOf, setKey, useSummarizer } from "../../store/summarizer";
+import { defaultSettings, PROVIDERS, type ProviderId } from "../../summarize/settings";
+import { Check } from "../common/Check";
+import { NumberField } from "../common/NumberField";
+
+const UNASSISTED = { autoComplete: "off", spellCheck: false } as const;
+
+/** Where model requests go, and with which key. */
+export function SummarizerFields() {
+  const state = useSummarizer();
+  const { provider, model, baseUrl, prompt, window, timeoutSeconds } = state.settings;
+  const pick = (id: ProviderId) => changeSummarizer({ ...defaultSettings(id), prompt });
+  return (
+    <>
+      <div className="row">
+        <label className="field">
+          Provider
+          <select value={provider} onChange={({ target }) => pick(target.value as ProviderId)}>
+            {Object.entries(PROVIDERS).map(([id, { name }]) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label className="field">
+          Model
+          <input
+            className="input"
+            {...UNASSISTED}
+            value={model}
+            onChange={({ target }) => changeSummarizer({ model: target.value })}
+          />
+        </label>
+      </div>
+      <label className="field">
+        Endpoint
+        <input
+          className="input"
+          {...UNASSISTED}
+          value={baseUrl}
+          onChange={({ target }) => changeSummarizer({ baseUrl: target.value })}
+        />
+      </label>
+      <label className="field">
+        API key{!PROVIDERS[provider].needsKey && " (optional)"}
+        <input
+          className="input"
+          type="password"
+          {...UNASSISTED}
+          value={keyOf(state)}
+          onChange={({ target }) => setKey(target.value)}
+        />
+      </label>
+      <Check checked={state.remember} onChange={(remember) => useSummarizer.setState({ remember })}>
+        Remember on this device <span className="note">Otherwise the key lasts until this tab closes.</span>
+      </Check>
+      <details>
+        <summary>Prompt and limits</summary>
+        <div className="stack">
+          <textarea
+            className="input"
+            aria-label="Prompt"
+            rows={6}
+            value={prompt}
+            onChange={({ target }) => changeSummarizer({ prompt: target.value })}
+          />
+          <div className="setting">
+            The model's window, in tokens. A longer stretch goes in chunks.
+            <NumberField label="Window" min={1000} value={window} onChange={(window) => changeSummarizer({ window })} />
+          </div>
+          <div className="setting">
+            Seconds to wait for a reply
+            <NumberField
+              label="Time-out"
+              min={1}
+              max={3600}
+              value={timeoutSeconds}
+              onChange={(timeoutSeconds) => changeSummarizer({ timeoutSeconds })}
+            />
+          </div>
+        </div>
+      </details>
+    </>
+  );
+}

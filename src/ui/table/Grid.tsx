@@ -1,0 +1,81 @@
+import type { ReactTable } from "@tanstack/react-table";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type KeyboardEvent, useEffect, useEffectEvent, useRef } from "react";
+import { useChoices } from "../../store/choices";
+import { select } from "../../store/navigation";
+import type { features, TableRow } from "./columns";
+
+const ROW_HEIGHT = 27;
+const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
+const SORTS = { asc: "ascending", desc: "descending" } as const;
+
+/** Draws only the rows in sight. */
+export function Grid({ table }: { table: ReactTable<typeof features, TableRow> }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const selected = useChoices((choices) => choices.selected);
+  const { rows } = table.getRowModel();
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => frame.current,
+    estimateSize: () => ROW_HEIGHT,
+    scrollMargin: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
+    overscan: 4,
+  });
+  const indexOf = (item: number | undefined) => rows.findIndex(({ original }) => original.item === item);
+  const reveal = useEffectEvent((item: number | undefined) => indexOf(item) >= 0 && list.scrollToIndex(indexOf(item)));
+  useEffect(() => void reveal(selected), [selected]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const move = MOVES[event.key];
+    if (!move) return;
+    event.preventDefault();
+    select(rows[Math.max(0, Math.min(rows.length - 1, indexOf(selected) + move))]?.original.item);
+  };
+  const inSight = list.getVirtualItems();
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move the selection from here
+    // biome-ignore lint/a11y/noStaticElementInteractions: as above
+    <div ref={frame} className="grid" tabIndex={0} onKeyDown={onKeyDown}>
+      <table aria-rowcount={rows.length + 1} style={{ height: list.getTotalSize() + ROW_HEIGHT }}>
+        <thead>
+          <tr>
+            {table.getFlatHeaders().map((header) => {
+              const sorted = header.column.getIsSorted();
+              return (
+                <th key={header.id} data-column={header.id} aria-sort={sorted ? SORTS[sorted] : undefined}>
+                  <button type="button" onClick={header.column.getToggleSortingHandler()}>
+                    <table.FlexRender header={header} />
+                  </button>
+                </th>
+              );
+            })}
+          </tr>
+        </thead>
+        <tbody style={{ translate: `0 ${(inSight[0]?.start ?? ROW_HEIGHT) - ROW_HEIGHT}px` }}>
+          {inSight.map(({ index }) => {
+            const row = rows[index];
+            return (
+              row && (
+                <tr
+                  key={row.id}
+                  aria-rowindex={index + 2}
+                  aria-current={row.original.item === selected}
+                  onClick={() => select(row.original.item)}
+                >
+                  {row.getAllCells().map((cell) => (
+                    <td key={cell.id} data-column={cell.column.id}>
+                      <table.FlexRender cell={cell} />
+                    </td>
+                  ))}
+                </tr>
+              )
+            );
+          })}
+        </tbody>
+      </table>
+      {rows.length === 0 && <p className="muted grid-empty">No message up to this call matches.</p>}
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { ChevronLeft, ChevronRight, Pause, Play, SkipBack, SkipForward } from "lucide-react";
+import { useEffect } from "react";
+import { choose, useChoices } from "../../store/choices";
+import { moveCall, moveToEvent, neighbourEvent, togglePlaying } from "../../store/navigation";
+import { IconButton } from "../common/IconButton";
+import { useOutline, useSceneField } from "../common/use-scene";
+
+const FRAME_MILLISECONDS = 140;
+const EVENT_MILLISECONDS = 900;
+
+/** Long runs play several calls a frame, and still stop at every event. */
+const MOST_FRAMES = 250;
+
+export function Transport() {
+  const { events, tokens, recordedTokens } = useSceneField("run");
+  const { reported } = useOutline();
+  const call = useChoices((choices) => choices.call);
+  const playing = useChoices((choices) => choices.playing);
+  const last = tokens.length;
+  const next = neighbourEvent(events, call, 1);
+
+  useEffect(() => {
+    if (!playing) return;
+    if (call === last) return choose({ playing: false });
+    const stride = Math.min(Math.ceil(last / MOST_FRAMES), (next?.call ?? last) - call);
+    const lingers = events.length < last / 3 && events.some((event) => event.call === call);
+    const timer = setTimeout(() => moveCall(stride), lingers ? EVENT_MILLISECONDS : FRAME_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [playing, call, last, events, next]);
+
+  return (
+    <div className="transport note">
+      <IconButton
+        icon={SkipBack}
+        label="Previous event"
+        disabled={!neighbourEvent(events, call, -1)}
+        onClick={() => moveToEvent(-1)}
+      />
+      <IconButton icon={ChevronLeft} label="Previous call" disabled={call === 1} onClick={() => moveCall(-1)} />
+      <IconButton icon={playing ? Pause : Play} label={playing ? "Pause" : "Play"} onClick={togglePlaying} />
+      <IconButton icon={ChevronRight} label="Next call" disabled={call === last} onClick={() => moveCall(1)} />
+      <IconButton icon={SkipForward} label="Next event" disabled={!next} onClick={() => moveToEvent(1)} />
+      <span className="figure">{call === last ? `Call ${call}, not yet made` : `Call ${call} of ${last - 1}`}</span>
+      <span className="push timeline-key">{recordedTokens ? "simulated" : "rebuilt from the log"}</span>
+      {(recordedTokens || reported.some(Boolean)) && (
+        <span className="timeline-key dashed">{recordedTokens ? "as recorded" : "reported"}</span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { at } from "../../transcript/lists";
+import type { RunEvent, RunSummary } from "../../worker/scene";
+
+export interface Point {
+  call: number;
+  tokens?: number;
+  recorded?: number;
+  reported?: number;
+  /** The size at which an event happened. */
+  peak?: number;
+  event?: RunEvent;
+}
+
+// More than the chart has pixels for would only slow it down.
+const MOST_POINTS = 600;
+const MOST_EVENTS = 120;
+
+/** A point for each call, and one more just ahead of each event so that its fall is drawn upright. */
+export function seriesOf(run: RunSummary, reported: (number | null)[]): Point[] {
+  const stride = Math.ceil(run.tokens.length / MOST_POINTS);
+  const eventStride = Math.ceil(run.events.length / MOST_EVENTS);
+  const events = new Map(
+    run.events.filter((_, index) => index % eventStride === 0).map((event) => [event.call, event]),
+  );
+  return run.tokens.flatMap((tokens, index) => {
+    const call = index + 1;
+    const event = events.get(call);
+    if (!event && index % stride !== 0 && call < run.tokens.length) return [];
+    const others = run.recordedTokens
+      ? { recorded: at(run.recordedTokens, index) }
+      : { reported: reported[index] ?? undefined };
+    const point = { call, tokens, ...others };
+    return event ? [{ call, tokens: event.measured, peak: event.measured, event }, point] : [point];
+  });
+}

@@ -1,0 +1,80 @@
+import { type PointerEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { choose, useChoices } from "../../store/choices";
+import { select } from "../../store/navigation";
+import { useTheme } from "../../store/theme";
+import { brief } from "../../transcript/numbers";
+import { useSize } from "../common/use-size";
+import { type Box, boxAt, layOut } from "./layout";
+import { paint, paletteFor } from "./paint";
+import { TileTip } from "./TileTip";
+import type { Tile } from "./tiles";
+
+const SMALLEST_MARKER = 12;
+
+function markerFor({ x, y, width, height }: Box) {
+  const [across, down] = [Math.max(width, SMALLEST_MARKER), Math.max(height, SMALLEST_MARKER)];
+  return { left: x - (across - width) / 2, top: y - (down - height) / 2, width: across, height: down };
+}
+
+interface TreemapProps {
+  label: string;
+  tiles: Tile[];
+  isGrouped?: boolean;
+}
+
+/** The table below it offers the same selection to the keyboard. */
+export function Treemap({ label, tiles, isGrouped = false }: TreemapProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [size, frame] = useSize();
+  const [pointer, setPointer] = useState<{ x: number; y: number; clientX: number; clientY: number }>();
+  const theme = useTheme((state) => state.theme);
+  const selected = useChoices((choices) => choices.selected);
+  const layout = useMemo(() => layOut(tiles, size, isGrouped), [tiles, size, isGrouped]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the palette reads the theme from the page
+  useLayoutEffect(() => {
+    const context = canvas.current?.getContext("2d");
+    if (!context) return;
+    context.canvas.width = size.width * devicePixelRatio;
+    context.canvas.height = size.height * devicePixelRatio;
+    context.scale(devicePixelRatio, devicePixelRatio);
+    paint(context, layout.tiles, paletteFor(context));
+  }, [layout, size, theme]);
+
+  const placeOf = ({ nativeEvent: { offsetX: x, offsetY: y, clientX, clientY } }: PointerEvent) => ({
+    x,
+    y,
+    clientX,
+    clientY,
+  });
+  const hovered = pointer && boxAt(layout.tiles, pointer.x, pointer.y);
+  const chosen = layout.tiles.find(({ tile }) => tile.source && tile.key === selected);
+
+  return (
+    <div ref={frame} className="treemap">
+      <canvas
+        ref={canvas}
+        role="img"
+        aria-label={label}
+        onPointerMove={(event) => setPointer(placeOf(event))}
+        onPointerLeave={() => setPointer(undefined)}
+        onPointerUp={(event) => select(boxAt(layout.tiles, placeOf(event).x, placeOf(event).y)?.tile.source?.item)}
+      />
+      {layout.groups.map(({ name, tokens, x, y, width, height }) => (
+        <button
+          key={name}
+          type="button"
+          className="treemap-group clamp"
+          style={{ left: x, top: y, width, height }}
+          title={`Zoom into ${name}`}
+          onClick={() => choose({ zoom: name })}
+        >
+          <b>{name}</b> <span className="muted">{brief(tokens)}</span>
+        </button>
+      ))}
+      {hovered?.tile.shade && <div className="treemap-marker hovered" style={markerFor(hovered)} />}
+      {chosen && <div className="treemap-marker" style={markerFor(chosen)} />}
+      {pointer && hovered?.tile.shade && <TileTip tile={hovered.tile} x={pointer.clientX} y={pointer.clientY} />}
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import "./treemap.css";
+import { ZoomOut } from "lucide-react";
+import { useMemo } from "react";
+import { useShallow } from "zustand/shallow";
+import { choose, useChoices } from "../../store/choices";
+import { FATES } from "../../transcript/view";
+import { Segmented } from "../common/Segmented";
+import { ShadeLabel, shadeOf } from "../common/shades";
+import { useScene } from "../common/use-scene";
+import { EachStrategy } from "./EachStrategy";
+import { Treemap } from "./Treemap";
+import { tilesOf } from "./tiles";
+
+const SIZINGS = { record: "Record", sent: "Sent" };
+const GROUPINGS = { order: "In order", kind: "By kind", tool: "By tool" };
+
+export function TreemapPanel() {
+  const scene = useScene();
+  const { sizing, grouping, zoom, eachStrategy } = useChoices(
+    useShallow(({ sizing, grouping, zoom, eachStrategy }) => ({ sizing, grouping, zoom, eachStrategy })),
+  );
+  const tiles = useMemo(
+    () => tilesOf(scene, scene.view, sizing, grouping).filter(({ group }) => zoom === undefined || group === zoom),
+    [scene, sizing, grouping, zoom],
+  );
+  const present = new Set(scene.view.rows.map(shadeOf));
+  const fates = scene.alone ? FATES : [...FATES, "summary" as const].filter((shade) => present.has(shade));
+
+  return (
+    <section className="treemap-panel" aria-label="Treemap">
+      <div className="row treemap-bar">
+        <div className="row wrap legend">
+          {fates.map((fate) => (
+            <ShadeLabel key={fate} shade={fate} />
+          ))}
+        </div>
+        {zoom !== undefined && !scene.alone && (
+          <button type="button" className="button small" title="Zoom out" onClick={() => choose({ zoom: undefined })}>
+            <ZoomOut /> {zoom}
+          </button>
+        )}
+        {scene.run.kind === "simulated" && (
+          <button
+            type="button"
+            className="button small"
+            aria-pressed={eachStrategy}
+            onClick={() => choose({ eachStrategy: !eachStrategy })}
+          >
+            Each strategy
+          </button>
+        )}
+        <Segmented label="Size by" options={SIZINGS} value={sizing} onChange={(sizing) => choose({ sizing })} />
+        {!scene.alone && (
+          <Segmented
+            label="Group"
+            options={GROUPINGS}
+            value={grouping}
+            onChange={(grouping) => choose({ grouping, zoom: undefined })}
+          />
+        )}
+      </div>
+      {scene.alone ? (
+        <EachStrategy scene={scene} sizing={sizing} />
+      ) : (
+        <Treemap
+          label="Messages by size and fate"
+          tiles={tiles}
+          isGrouped={grouping !== "order" && zoom === undefined}
+        />
+      )}
+    </section>
+  );
+}

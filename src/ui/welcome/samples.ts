@@ -1,0 +1,17 @@
+import { openAddress } from "../../store/file";
+
+export const SAMPLES = [
+  { file: "billing-migration.json", name: "A coding agent", story: "Told to keep one table, it later drops it." },
+  {
+    file: "heat-pump-research.json",
+    name: "A research session",
+    story: "Told which studies to skip, it later cites one.",
+  },
+  {
+    file: "travel-support.json",
+    name: "A support chat",
+    story: "Told to avoid one airport, it later books through it.",
+  },
+];
+
+export const openSample = (file: string): Promise<void> => openAddress(file, `samples/${file}`, true);

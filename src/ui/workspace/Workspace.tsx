@@ -1,0 +1,52 @@
+import "./workspace.css";
+import { memo } from "react";
+import { useChoices } from "../../store/choices";
+import { useFile } from "../../store/file";
+import { useSceneStore } from "../../store/scene";
+import { DetailPane } from "../detail/DetailPane";
+import { Gauge } from "../gauge/Gauge";
+import { PolicyPanel } from "../policy/PolicyPanel";
+import { RecordedPanel } from "../recorded/RecordedPanel";
+import { Header } from "../shell/Header";
+import { Stepper } from "../stepper/Stepper";
+import { MessageTable } from "../table/MessageTable";
+import { Timeline } from "../timeline/Timeline";
+import { TreemapPanel } from "../treemap/TreemapPanel";
+import { useShortcuts } from "./shortcuts";
+import { WorkspaceHeader } from "./WorkspaceHeader";
+
+const Inspector = memo(() => (
+  <main className="centre">
+    <Gauge />
+    <Timeline />
+    <Stepper />
+    <TreemapPanel />
+    <MessageTable />
+  </main>
+));
+
+function Panels() {
+  const mode = useChoices((choices) => choices.mode);
+  useShortcuts();
+  return (
+    <>
+      <WorkspaceHeader />
+      <div className="workspace">
+        <aside className="side left" aria-label="Run">
+          {mode === "recorded" ? <RecordedPanel /> : <PolicyPanel />}
+        </aside>
+        <Inspector />
+        <aside className="side right" aria-label="Details">
+          <DetailPane />
+        </aside>
+      </div>
+    </>
+  );
+}
+
+export default function Workspace() {
+  const file = useFile((state) => state.file);
+  // Unmounting between files clears every panel's own state, so nothing of one file shows in the next.
+  const isReady = useSceneStore((state) => state.scene?.file === file);
+  return isReady ? <Panels /> : <Header />;
+}

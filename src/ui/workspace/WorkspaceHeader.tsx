@@ -1,0 +1,49 @@
+import { setMode, useChoices } from "../../store/choices";
+import { pickConversation } from "../../store/file";
+import { counted } from "../../transcript/numbers";
+import { Segmented } from "../common/Segmented";
+import { useSceneField } from "../common/use-scene";
+import { ExportMenu } from "../export/ExportMenu";
+import { Header } from "../shell/Header";
+
+const MODES = { recorded: "As recorded", whatIf: "What if" };
+
+function FileTitle() {
+  const { source, outline } = useSceneField("file");
+  return (
+    <>
+      <span className="clamp file-name" title={source.name}>
+        {source.name}
+      </span>
+      {outline.conversations.length > 1 ? (
+        <select
+          aria-label="Conversation"
+          value={outline.conversation}
+          onChange={({ target }) => pickConversation(Number(target.value))}
+        >
+          {outline.conversations.map(({ title, calls }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a conversation is known by its place in the file
+            <option key={index} value={index}>
+              {index + 1}. {title} · {counted(calls, "call")}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <span className="clamp muted file-size">
+          {counted(outline.reported.length - 1, "call")} · {counted(outline.rows.length, "message")}
+        </span>
+      )}
+    </>
+  );
+}
+
+export function WorkspaceHeader() {
+  const mode = useChoices((choices) => choices.mode);
+  return (
+    <Header
+      title={<FileTitle />}
+      modes={<Segmented strong label="Mode" options={MODES} value={mode} onChange={setMode} />}
+      actions={<ExportMenu />}
+    />
+  );
+}
