@@ -1,4 +1,4 @@
-import { type Part, textPart } from "../transcript/message";
+import { type Part, type TextPart, type ToolCallPart, textPart } from "../transcript/message";
 import { headOf, parseArguments, tailOf } from "../transcript/text";
 
 /** Keeps `length` characters, half from each end, around a marker. A text that would not get shorter stays whole. */
@@ -24,13 +24,33 @@ export function shortenArguments(args: string, shorten: (value: string) => strin
   return JSON.stringify(Object.fromEntries(fields.map(({ name, value }) => [name, value])));
 }
 
-/** Keeps about `share` of each part. Reasoning goes whole, since a signed block is refused once it is cut. */
+// Past this, short values are themselves the bulk, and cutting the long ones would not be enough.
+const MOST_IN_SHORT_VALUES = 1000;
+
+function clipArguments(args: string, clip: (text: string) => string): string {
+  const isMostlyShort = shortenArguments(args, () => "").length > MOST_IN_SHORT_VALUES;
+  return isMostlyShort ? JSON.stringify({ input: clip(args) }) : shortenArguments(args, clip);
+}
+
+/** Calls, and between them runs of text: joined, since many short parts can only be cut as one. */
+function callsAndText(parts: readonly Part[]): (ToolCallPart | TextPart)[] {
+  const joined: (ToolCallPart | TextPart)[] = [];
+  for (const part of parts) {
+    if (part.type === "tool-call") joined.push(part);
+    if (part.type === "tool-call" || part.type === "reasoning") continue;
+    const text = part.type === "image" ? "[image clipped]" : part.text;
+    const last = joined.at(-1);
+    if (last?.type === "text") last.text += `\n${text}`;
+    else joined.push(textPart(text));
+  }
+  return joined;
+}
+
+/** Keeps about `share` of the text and of each call. Reasoning goes whole, since a signed block is refused once it is cut. */
 export function clipParts(parts: readonly Part[], share: number): Part[] {
   const clip = (text: string) => cutMiddle(text, Math.floor(text.length * share));
-  const clipped = parts.flatMap((part): Part[] => {
-    if (part.type === "tool-call") return [{ ...part, args: shortenArguments(part.args, clip) }];
-    if (part.type === "image") return [textPart("[image clipped]")];
-    return part.type === "reasoning" ? [] : [textPart(clip(part.text))];
-  });
+  const clipped = callsAndText(parts).map((part) =>
+    part.type === "text" ? textPart(clip(part.text)) : { ...part, args: clipArguments(part.args, clip) },
+  );
   return clipped.length > 0 ? clipped : [textPart("[reasoning clipped]")];
 }

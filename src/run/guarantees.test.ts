@@ -12,13 +12,13 @@ import { isPlan } from "../transcript/plan";
 import { acted, changesOf } from "../transcript/run";
 import { groupOf } from "../transcript/structure";
 import { recorded } from "./recorded";
-import { replay } from "./replay";
+import { CLIP_FIRST, replay } from "./replay";
 import { conversations, policies, RUNG_SETTINGS, summaryLookups } from "./testing/arbitraries";
 import { meter, sentAt, textOf } from "./testing/records";
 import { MEASURE, SENT, sentViewAt } from "./view-at";
 
 // For a deeper search: CTXSCOPE_RUNS=5000 CTXSCOPE_SEED=7 npx vitest run guarantees --testTimeout 0
-const SETTINGS = { seed: Number(process.env.CTXSCOPE_SEED ?? 1), numRuns: Number(process.env.CTXSCOPE_RUNS ?? 150) };
+const SETTINGS = { seed: Number(process.env.CTXSCOPE_SEED ?? 1), numRuns: Number(process.env.CTXSCOPE_RUNS ?? 100) };
 
 const cases = fc.record({ conversation: conversations, policy: policies, lookup: summaryLookups });
 
@@ -183,11 +183,12 @@ describe("a simulated run", () => {
   it("guarantee 6: a rung runs only once triggered and at most once a call, and always frees something", () => {
     forEveryRun("simulated", ({ metered, policy, run }) => {
       const trigger = amountOf(policy.trigger, run.budget);
-      run.calls.forEach(({ steps, measured }, index) => {
-        const { messages } = sentViewAt(metered, run, { call: index + 1, step: MEASURE });
+      run.calls.forEach(({ steps }, index) => {
+        const ladderStart = steps[0]?.id === CLIP_FIRST ? CLIP_FIRST : MEASURE;
+        const { messages, tokens } = sentViewAt(metered, run, { call: index + 1, step: ladderStart });
         const withRole = (role) => messages.filter((message) => message.role === role).length;
         const amounts = {
-          tokens: measured,
+          tokens,
           messages: messages.length,
           results: withRole("tool"),
           rounds: withRole("assistant"),

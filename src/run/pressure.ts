@@ -12,6 +12,9 @@ export interface Pressure {
 
 const LIMITS_TRIED = 20;
 
+// The least still leaves the budget above the floor once the limit is rounded and the reserve is taken.
+const ROOM_OVER_FLOOR = { usual: 1.5, least: 1.25 };
+
 // Clipping means the limit is too tight to be instructive, so it earns no point.
 const rungsActing = ({ steps }: Call) => steps.filter((step) => acted(step) && step.cause !== "clip").length;
 
@@ -19,12 +22,14 @@ const rungsActing = ({ steps }: Call) => steps.filter((step) => acted(step) && s
 export function underPressure(metered: Metered, policy: Policy): Pressure {
   const unmanaged = replay(metered, { ...policy, ladder: [] });
   const peak = maxOf(unmanaged.calls, (call) => call.tokens);
-  const lowest = Math.min(peak, maxOf(unmanaged.calls, (call) => call.floor) * 1.5);
+  const floor = maxOf(unmanaged.calls, (call) => call.floor);
+  const lowest = Math.max(Math.min(peak, floor * ROOM_OVER_FLOOR.usual), floor * ROOM_OVER_FLOOR.least);
+  const highest = Math.max(peak, lowest);
   const rungs = policy.ladder.filter((rung) => rung.enabled && rung.strategy !== "clip").length;
   let best = { policy, call: unmanaged.calls.length, score: Number.NEGATIVE_INFINITY };
 
   for (let attempt = 0; attempt < LIMITS_TRIED && best.score < rungs; attempt++) {
-    const limit = Math.max(10, tidy(peak * (lowest / peak) ** (attempt / (LIMITS_TRIED - 1))));
+    const limit = Math.max(10, tidy(highest * (lowest / highest) ** (attempt / (LIMITS_TRIED - 1))));
     const candidate = { ...policy, limit, reserve: usualReserve(limit) };
     const { calls } = replay(metered, candidate);
     const most = maxOf(calls, rungsActing);

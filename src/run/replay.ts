@@ -31,7 +31,6 @@ function firingOf(trigger: Size, session: Session): Firing | undefined {
 function climb(policy: Policy, session: Session): Step[] {
   const { view } = session;
   const budget: Size = { unit: "tokens", value: session.budget };
-  const ladderFiring = firingOf(policy.trigger, session);
   const steps: Step[] = [];
 
   if (policy.ladder.some((rung) => rung.strategy === "clip" && rung.enabled) && newestRoundOverflows(session)) {
@@ -39,6 +38,8 @@ function climb(policy: Policy, session: Session): Step[] {
     steps.push(view.step(heading, () => clipNewestRound(session)));
   }
 
+  // Measured after that clip, or the huge result would push out the history all the same.
+  const ladderFiring = firingOf(policy.trigger, session);
   const stepFor = (rung: Rung, index: number): Step => {
     const isClip = rung.strategy === "clip";
     const firing = isClip ? firingOf(budget, session) : ladderFiring;
@@ -50,7 +51,7 @@ function climb(policy: Policy, session: Session): Step[] {
     });
   };
 
-  if (ladderFiring || view.tokens > session.budget) steps.push(...policy.ladder.map(stepFor));
+  if (steps.length > 0 || ladderFiring || view.tokens > session.budget) steps.push(...policy.ladder.map(stepFor));
   return steps;
 }
 

@@ -113,7 +113,8 @@ function anthropic(request, need) {
   const { model, max_tokens, system, messages, tools = [] } = request;
   need(/^claude/.test(model), "the model is another provider's");
   need(Number.isInteger(max_tokens) && max_tokens > 0, "no max_tokens");
-  need(messages.at(-1)?.role === "user", "does not end on a user message");
+  need(messages.at(-1).role === "user", "does not end on a user message");
+  need(ofType(messages.at(-1), "tool_use").length === 0, "the last calls have no results");
   for (const block of blocksIn(system)) anthropicBlock(block, "system", need);
   messages.forEach((message, index) => {
     const here = (holds, rule) => need(holds, `message ${index}: ${rule}`);

@@ -1,0 +1,35 @@
+import { expect, it } from "vitest";
+import { InputError } from "../transcript/input-error";
+import { parsePolicy, policyText } from "./policy";
+import { PRESETS, policyFrom, presetOf } from "./presets";
+
+const textWith = (settings) => JSON.stringify({ version: 1, limit: 8000, ladder: [], ...settings });
+
+it.each(PRESETS)("the preset $id saves, loads and is recognized", (preset) => {
+  const policy = policyFrom(preset, { limit: 8000, reserve: 1000, overhead: 50, scale: 1.2 });
+  const loaded = parsePolicy(policyText(policy));
+  expect(loaded).toEqual(policy);
+  expect(presetOf(loaded)).toBe(preset);
+  expect(presetOf({ ...loaded, ladder: [] })).toBeUndefined();
+});
+
+it("fills in defaults, and reads a bare number as a fraction of the budget", () => {
+  expect(parsePolicy(textWith({ trigger: 0.9, ladder: [{ strategy: "window" }] }))).toMatchObject({
+    trigger: { unit: "fraction", value: 0.9 },
+    pins: { system: true, task: true, typed: false },
+    ladder: [{ enabled: true, keep: { unit: "messages", value: 10 } }],
+  });
+});
+
+it.each([
+  ["{", /not valid JSON/],
+  ["[]", /no "version"/],
+  [textWith({ version: 2 }), /newer ctxscope/],
+  [textWith({ reserve: 8000 }), /reserve: must be less than the limit/],
+  [textWith({ trigger: 75 }), /trigger/],
+  [textWith({ ladder: [{ strategy: "magic" }] }), /ladder\[0\]\.strategy/],
+  [textWith({ triger: 0.5 }), /triger/],
+])("refuses %s and names the cause", (text, cause) => {
+  expect(() => parsePolicy(text)).toThrow(InputError);
+  expect(() => parsePolicy(text)).toThrow(cause);
+});
