@@ -115,10 +115,12 @@ export class WorkingView {
   *groupsBefore(end: number): Generator<number[]> {
     const { structure } = this.metered;
     for (const item of this.items) {
-      if (!this.isMessage(item)) continue;
+      if (!this.isMessage(item) || !this.holds(item)) continue;
       if (item >= end) return;
-      if (structure.headOf[item] !== item) continue;
-      const group = groupOf(structure, item);
+      // A round may include a harness's copy of a call or result, which a simulation never holds.
+      const round = groupOf(structure, item);
+      if (round.find((member) => this.holds(member)) !== item) continue;
+      const group = round.filter((member) => this.holds(member));
       if (at(group, group.length - 1) < end) yield group;
     }
   }

@@ -35,3 +35,11 @@ it("replays the originals without the harness's summaries and copies", () => {
   ]);
   expect(textOf(sentAt(metered, replay(metered, policyOf({ limit: 1000, ladder: [] }))).messages)).toBe("Go.\nDone.");
 });
+
+it("drops a round whose call or result is a harness's copy", () => {
+  const copy = (message) => ({ ...message, origin: "copy" });
+  const rounds = [reply(call("a")), copy(result("a", "One.")), copy(reply(call("b"))), result("b", "Two.")];
+  const metered = meteredOf([user("Go."), ...rounds, reply("Done.")]);
+  const ladder = [{ strategy: "window", keep: { unit: "messages", value: 1 } }];
+  expect(textOf(sentAt(metered, replay(metered, policyOf({ limit: 1, ladder }))).messages)).toBe("Go.\nDone.");
+});
