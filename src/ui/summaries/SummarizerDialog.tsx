@@ -48,7 +48,7 @@ export function SummarizerDialog({ tally, onClose }: { tally: string; onClose():
         <b>{tally}</b> <span className="muted">{problem}</span>
       </p>
       <PurchaseStatus />
-      <div className="row">
+      <div className="row top">
         <Offer name={`Summarize up to call ${moment.call}`} lastCall={moment.call} isReady={isReady} />
         <Offer name="Summarize all" lastCall={run.tokens.length} isReady={isReady} />
       </div>
