@@ -1,0 +1,51 @@
+const SHORTEST_NAME = 6;
+/** Anything longer is encoded data, which nobody recalls. */
+const LONGEST_FACT = 240;
+
+/** A JSON escape, however often it was escaped again. Each match takes a whole run of backslashes. */
+const ESCAPE = /\\+(u[0-9a-fA-F]{4}|[nrt/])?/g;
+/** Commas belong to a word only as thousands separators. */
+const WORD = /https?:\/\/[\w\-.~:/?#@&=%+]+|(?:[\w\-.~/@\u00c0-\u024f]|,(?<=\d,)(?=\d{3}(?!\d)))+/g;
+
+const NUMBER = /^[\d,]+(\.\d+)?$/;
+const FILE_NAME = /\w\w\.[a-z][a-z0-9]{0,4}$/;
+const SHORT_CODE = /^(?=.*\d)(?=.*[A-Z])[A-Z\d-]{5,}$/;
+const QUANTITY = /^\d[\d.,]*(-[a-z-]+|[a-zA-Z]{1,4})$/;
+
+/** Other backslashes separate words, so that a Windows path reads the same escaped or not. */
+const unescaped = (text: string): string =>
+  text.replace(ESCAPE, (_, code?: string) => {
+    if (code?.length === 5) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
+    return code === "/" ? "/" : " ";
+  });
+
+function trimmed(word: string): string {
+  let end = word.length;
+  while (end > 0 && ".-/:?#".includes(word.charAt(end - 1))) end--;
+  return word.slice(0, end).replace(/^(-+|\.{2,}(?![./])|(\.{1,2}\/)+|\/{2,})/, "");
+}
+
+/** Four digits or more that are not a year, and at least three that are not padding. */
+function isTellingNumber(word: string): boolean {
+  const digits = word.replace(/\D/g, "");
+  return digits.length >= 4 && !/^(19|20)\d\d$/.test(word) && digits.replace(/^0+|0+$/g, "").length >= 3;
+}
+
+function isFact(word: string): boolean {
+  if (NUMBER.test(word)) return isTellingNumber(word);
+  if (QUANTITY.test(word) && !/^\d[A-Z]{4}$/.test(word)) return false;
+  if (SHORT_CODE.test(word)) return true;
+  if (word.length < SHORTEST_NAME || !/[a-zA-Z\d]{2}/.test(word)) return false;
+  if (/_|\d|[a-z][A-Z]|\w@\w/.test(word) || FILE_NAME.test(word)) return true;
+  // One slash or hyphen is ordinary prose: "read/write", "well-known".
+  return /^[~/.].*\/|\/.*\/|[/-].*[/-]/.test(word);
+}
+
+/** The runs of characters that could be facts, in order and with repeats. */
+export function wordsIn(text: string): string[] {
+  const words = unescaped(text).match(WORD) ?? [];
+  return words.filter(({ length }) => length >= 4 && length <= LONGEST_FACT).map(trimmed);
+}
+
+/** A text's distinct paths, identifiers, URLs, short codes and telling numbers, as written. */
+export const factsIn = (text: string): string[] => [...new Set(wordsIn(text))].filter(isFact);
