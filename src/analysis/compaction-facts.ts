@@ -1,0 +1,69 @@
+import { type Block, blocksOf, excerptOf, type FactFate } from "./compaction-blocks";
+import { mentionFinder } from "./compaction-mentions";
+import { factsIn, wordsIn } from "./findings/facts";
+
+export interface Passage {
+  heading: string;
+  text: string;
+}
+
+export interface FactComparison {
+  /** Distinct facts of the source. */
+  counts: Record<FactFate, number>;
+  source: Block[];
+  standIns: Block[];
+  /** Each lost fact once, where the source first has it. */
+  lost: Block[];
+}
+
+interface Texts {
+  /** What a step took out. */
+  source: Passage[];
+  /** What it put in their place. */
+  standIns: Passage[];
+  /** The rest of the view after it. */
+  others: string[];
+  isUnreadable: boolean;
+}
+
+export function compareFacts({ source, standIns, others, isUnreadable }: Texts): FactComparison {
+  const read = source.map((passage) => ({ ...passage, facts: factsIn(passage.text) }));
+  const facts = new Set(read.flatMap((passage) => passage.facts));
+  const mentionsIn = mentionFinder(facts);
+  // The words too, since an escape may hide a fact from a literal search.
+  const heldBy = (texts: string[]) =>
+    new Set(texts.flatMap((text) => [...mentionsIn(text).map(({ fact }) => fact), ...wordsIn(text)]));
+  const kept = heldBy(standIns.map(({ text }) => text));
+  const elsewhere = heldBy(others);
+  const fateOf = (fact: string): FactFate => {
+    if (kept.has(fact)) return "kept";
+    if (elsewhere.has(fact)) return "elsewhere";
+    return isUnreadable ? "unknown" : "lost";
+  };
+
+  const counts = { kept: 0, elsewhere: 0, lost: 0, unknown: 0 };
+  for (const fact of facts) counts[fateOf(fact)]++;
+
+  const lost: Block[] = [];
+  const listed = new Set<string>();
+  const sourceBlocks = read.flatMap(({ heading, text, facts: own }) => {
+    const mentions = mentionsIn(text);
+    const firstMentions = new Map(mentions.toReversed().map((mention) => [mention.fact, mention]));
+    const newlyLost = own.filter((fact) => fateOf(fact) === "lost" && !listed.has(fact));
+    newlyLost.forEach((fact, index) => {
+      listed.add(fact);
+      const mention = firstMentions.get(fact);
+      lost.push({
+        heading: index === 0 ? heading : undefined,
+        pieces: mention ? excerptOf(text, mention, "lost") : [{ text: fact, fate: "lost" }],
+      });
+    });
+    return blocksOf(heading, text, mentions, fateOf);
+  });
+  return {
+    counts,
+    source: sourceBlocks,
+    standIns: standIns.flatMap(({ heading, text }) => blocksOf(heading, text, mentionsIn(text), fateOf)),
+    lost,
+  };
+}

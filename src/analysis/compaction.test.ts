@@ -1,0 +1,96 @@
+import { expect, it } from "vitest";
+import { recorded } from "../run/recorded";
+import { replay } from "../run/replay";
+import { call, meteredOf, policyOf, reply, result, user, words } from "../run/testing/records";
+import { SENT } from "../run/view-at";
+import { compactionOf } from "./compaction";
+import { blocksOf } from "./compaction-blocks";
+import { mentionFinder } from "./compaction-mentions";
+
+const textOf = (blocks) => blocks.flatMap(({ pieces }) => pieces.map(({ text }) => text)).join("");
+const marked = (blocks, wanted) =>
+  blocks.flatMap(({ pieces }) => pieces.filter(({ fate }) => fate === wanted).map(({ text }) => text));
+
+function recordedCompaction(summary) {
+  const messages = [
+    user("Fix order_total."),
+    reply("See src/cart.ts, order_total and ticket AB-1234."),
+    user("Go on, and mind AB-1234."),
+    { ...summary, origin: "summary" },
+    reply("Done."),
+  ];
+  const edit = { kind: "compaction", at: 4, removed: [1, 2], replaced: [], inserted: [{ message: 3 }] };
+  const metered = meteredOf(messages, { edits: [edit] });
+  const run = recorded(metered, { limit: 1000, reserve: 0 });
+  return { metered, run, compaction: compactionOf(metered, run, { call: 2, step: "edit-0" }) };
+}
+
+function simulatedCompactions(ladder, lookup?) {
+  const rounds = ["a", "b", "c"].flatMap((id) => [
+    reply(call(id)),
+    result(id, `${words(150)} secret_${id} ${words(150)}`),
+  ]);
+  const metered = meteredOf([user("Go."), ...rounds, reply("Done.")]);
+  const run = replay(metered, policyOf({ limit: 900, reserve: 0, ladder }), lookup);
+  return run.calls.flatMap(({ steps }, index) =>
+    steps.flatMap(({ id }) => compactionOf(metered, run, { call: index + 1, step: id }) ?? []),
+  );
+}
+
+const keep = { unit: "messages", value: 2 };
+
+it("sorts a recorded compaction's facts into kept, elsewhere and lost", () => {
+  const { compaction } = recordedCompaction(user("Edited /repo/src/cart.ts."));
+  expect(compaction.summary).toEqual({ kind: "harness" });
+  expect(compaction.counts).toEqual({ kept: 1, elsewhere: 1, lost: 1, unknown: 0 });
+  expect(marked(compaction.standIns, "kept")).toEqual(["src/cart.ts"]);
+  expect(marked(compaction.source, "lost")).toEqual(["AB-1234", "AB-1234"]);
+  expect(marked(compaction.lost, "lost")).toEqual(["AB-1234"]);
+  expect(compaction.before.rows.map(({ fate }) => fate)).toEqual(["kept", "summarized", "summarized"]);
+  expect(compaction.after.rows.map(({ number }) => number)).toEqual([1, 4]);
+  expect([compaction.before.tokens, compaction.after.tokens]).toEqual([compaction.step.before, compaction.step.after]);
+});
+
+it("calls the facts behind an unreadable summary unknown, not lost", () => {
+  const { compaction } = recordedCompaction({ ...user(), unreadable: true });
+  expect(compaction.summary).toEqual({ kind: "unreadable" });
+  expect(compaction.counts).toEqual({ kept: 0, elsewhere: 1, lost: 0, unknown: 2 });
+  expect(compaction.lost).toEqual([]);
+});
+
+it("has nothing to say of a moment that names no step", () => {
+  const { metered, run } = recordedCompaction(user("So far."));
+  expect(compactionOf(metered, run, { call: 2, step: SENT })).toBeUndefined();
+});
+
+it("tells an offline extract from a model's summary", () => {
+  const ladder = [{ strategy: "summarize", keep }];
+  expect(simulatedCompactions(ladder)[0].summary).toEqual({ kind: "offline extract" });
+  const [written] = simulatedCompactions(ladder, () => ({ text: "Saw secret_a.", model: "m" }));
+  expect(written.summary).toEqual({ kind: "model", model: "m" });
+  expect(marked(written.source, "kept")).toEqual(["secret_a"]);
+});
+
+it("covers a step that only dropped, and one that left references", () => {
+  const [dropped] = simulatedCompactions([{ strategy: "window", keep }]);
+  expect(dropped).toMatchObject({ summary: undefined, standIns: [] });
+  expect(marked(dropped.lost, "lost")).toContain("secret_a");
+  const [compacted] = simulatedCompactions([{ strategy: "compact", keep: { unit: "results", value: 1 } }]);
+  expect(compacted.standIns).not.toEqual([]);
+  expect(marked(compacted.lost, "lost")).toContain("secret_a");
+});
+
+it("finds a fact after an escaped line feed, and not inside a longer word", () => {
+  const mentionsIn = mentionFinder(["cart.ts", "my_name"]);
+  expect(mentionsIn(String.raw`cart.tsx "a\nmy_name" not_my_name`).map(({ fact }) => fact)).toEqual(["my_name"]);
+});
+
+it.each(["a line with my_name\n", "my_name ", "😀", "x😀"])("cuts nothing from a long run of %j", (unit) => {
+  const text = unit.repeat(5000);
+  const blocks = blocksOf("Heading", text, mentionFinder(["my_name"])(text), () => "lost");
+  expect(textOf(blocks)).toBe(text);
+  for (const block of blocks) {
+    expect(textOf([block]).length).toBeLessThan(3300);
+    expect(textOf([block]).isWellFormed()).toBe(true);
+  }
+});

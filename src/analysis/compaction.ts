@@ -1,0 +1,109 @@
+import type { Metered } from "../meter/meter";
+import { type ItemState, MEASURE, type Moment, originalOf, type View, viewAt } from "../run/view-at";
+import { at } from "../transcript/lists";
+import type { Part } from "../transcript/message";
+import { insertRow, messageRow, type Row } from "../transcript/row";
+import { acted, changesOf, type Item, type Run, type Step } from "../transcript/run";
+import { oneLine, partsText } from "../transcript/text";
+import type { Fate } from "../transcript/view";
+import { compareFacts, type FactComparison, type Passage } from "./compaction-facts";
+import { type StepSummary, summaryOfStep } from "./step-summary";
+
+export interface CompactionRow {
+  item: Item;
+  /** Its number in the record; text that a rung inserted has none. */
+  number?: number;
+  row: Row;
+  /** What it is once the step has run. */
+  fate: Fate;
+  /** Its size on this side of the step. */
+  tokens: number;
+}
+
+export interface CompactionSide {
+  tokens: number;
+  rows: CompactionRow[];
+}
+
+export type SummaryAuthor = { kind: "harness" | "unreadable" | "offline extract" } | { kind: "model"; model: string };
+
+/** What one step did to the view. */
+export interface Compaction extends FactComparison {
+  step: StepSummary;
+  before: CompactionSide;
+  after: CompactionSide;
+  /** Missing where the step wrote no summary. */
+  summary?: SummaryAuthor;
+}
+
+const PREVIEW_LENGTH = 160;
+
+const isInView = ({ fate }: ItemState) => fate !== "summarized" && fate !== "dropped";
+
+function rowOf({ conversation: { messages }, structure }: Metered, run: Run, item: Item) {
+  return item < messages.length
+    ? { number: item + 1, row: messageRow(messages, structure, item) }
+    : { row: insertRow(at(run.inserts, item - messages.length)) };
+}
+
+function sideOf(metered: Metered, run: Run, view: View, fateOf: (state: ItemState) => Fate): CompactionSide {
+  const rows = view.items.filter(isInView).map((state): CompactionRow => {
+    const { number, row } = rowOf(metered, run, state.item);
+    const preview = state.replacement ? oneLine(partsText(state.replacement), PREVIEW_LENGTH) : row.preview;
+    return { item: state.item, number, row: { ...row, preview }, fate: fateOf(state), tokens: state.sent };
+  });
+  return { tokens: view.tokens, rows };
+}
+
+/** A summary may also read what an earlier rung dropped, and reads it as it was last sent. */
+function lastReplacement(state: ItemState): Part[] | undefined {
+  if (isInView(state)) return state.replacement;
+  return state.history?.flatMap(({ step }) => step.replacements).findLast(({ item }) => item === state.item)?.parts;
+}
+
+function authorOf(metered: Metered, run: Run, step: Step, summaries: Item[]): SummaryAuthor | undefined {
+  const written = summaries.map((item) => originalOf(metered, run, item));
+  const [first] = written;
+  if (!first) return step.edit?.kind === "compaction" ? { kind: "unreadable" } : undefined;
+  if ("kind" in first) return first.writtenBy ? { kind: "model", model: first.writtenBy } : { kind: "offline extract" };
+  return { kind: written.some((summary) => "unreadable" in summary && summary.unreadable) ? "unreadable" : "harness" };
+}
+
+/** Undefined where the moment names no step that acted. */
+export function compactionOf(metered: Metered, run: Run, moment: Moment): Compaction | undefined {
+  const steps = run.calls[moment.call - 1]?.steps ?? [];
+  const index = steps.findIndex(({ id }) => id === moment.step);
+  const step = steps[index];
+  if (!step || !acted(step)) return undefined;
+
+  const before = viewAt(metered, run, { call: moment.call, step: steps[index - 1]?.id ?? MEASURE });
+  const after = viewAt(metered, run, moment);
+  const fatesAfter = new Map(after.items.map(({ item, fate }) => [item, fate]));
+  const inserted = new Set(step.insertions.map(({ item }) => item));
+  // A harness may take a message out and put it straight back.
+  const changed = new Set(changesOf(step).flatMap(({ item }) => (inserted.has(item) ? [] : [item])));
+  const summaries = [...inserted].filter((item) => rowOf(metered, run, item).row.kind === "summary");
+  const summary = authorOf(metered, run, step, summaries);
+
+  const textOf = (state: ItemState) => partsText(lastReplacement(state) ?? originalOf(metered, run, state.item).parts);
+  const passageOf = (state: ItemState): Passage => {
+    const { number, row } = rowOf(metered, run, state.item);
+    const heading = [number && `Message ${number}`, row.speaker, row.subject].filter(Boolean).join(" · ");
+    return { heading, text: textOf(state) };
+  };
+  const held = after.items.filter(isInView);
+  const isStandIn = ({ item }: ItemState) => changed.has(item) || summaries.includes(item);
+
+  return {
+    step: summaryOfStep(step),
+    before: sideOf(metered, run, before, ({ item, fate }) => fatesAfter.get(item) ?? fate),
+    after: sideOf(metered, run, after, ({ fate }) => fate),
+    summary,
+    ...compareFacts({
+      source: before.items.filter(({ item }) => changed.has(item)).map(passageOf),
+      standIns: held.filter(isStandIn).map(passageOf),
+      others: held.filter((state) => !isStandIn(state)).map(textOf),
+      isUnreadable: summary?.kind === "unreadable",
+    }),
+  };
+}

@@ -1,0 +1,110 @@
+import { type FormEvent, useCallback, useState } from "react";
+import { stepTitle } from "../../analysis/step-words";
+import { MEASURE } from "../../run/view-at";
+import { keyOf, useSummarizer } from "../../store/summarizer";
+import { PROVIDERS, settingsProblem } from "../../summarize/settings";
+import { sumOf } from "../../transcript/lists";
+import { brief, counted } from "../../transcript/numbers";
+import type { AskExpectation } from "../../worker/ask";
+import { Dialog } from "../common/Dialog";
+import { useAnswer } from "../common/use-answer";
+import { useScene } from "../common/use-scene";
+import { SummarizerFields } from "../summaries/SummarizerFields";
+import { SideCard } from "./SideCard";
+import { useAsking } from "./use-asking";
+import "./ask.css";
+
+const fittingSides = ({ record, view }: AskExpectation) => [record, view].filter(({ fits }) => fits);
+
+function expectedText(expected: AskExpectation): string {
+  const sides = fittingSides(expected);
+  if (sides.length === 0) return `Neither side fits: the model's window has room for ${brief(expected.room)} tokens.`;
+  const input = brief(sumOf(sides, ({ tokens }) => tokens));
+  return `Expect ${counted(sides.length, "model call")}: ≈${input} tokens in, up to ${brief(sides.length * expected.outputTokens)} out`;
+}
+
+export function AskDialog({ onClose }: { onClose(): void }) {
+  const { file, spec, moment, run, steps } = useScene();
+  const settings = useSummarizer((state) => state.settings);
+  const problem = useSummarizer((state) => settingsProblem(state.settings, keyOf(state)));
+  // Folded on opening and on asking, never while a key is being typed.
+  const [showsFields, setShowsFields] = useState(problem !== undefined);
+  const [question, setQuestion] = useState("");
+  const { asking, ask, cancel } = useAsking();
+  const expected = useAnswer(
+    useCallback(() => file.engine.askExpectation(spec, moment, settings), [file, spec, moment, settings]),
+  );
+
+  const isWaiting = asking !== undefined && !asking.answers;
+  const isReady = !problem && !isWaiting && question.trim() !== "" && expected && fittingSides(expected).length > 0;
+  const step = steps.find(({ id }) => id === moment.step);
+  const when = step ? `after ${stepTitle(step)}` : moment.step === MEASURE ? "before any step" : "as sent";
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    if (!isReady) return;
+    setShowsFields(false);
+    ask(question.trim());
+  };
+
+  return (
+    <Dialog title="Ask the model" width={880} onClose={onClose}>
+      <p className="muted">
+        One question, put to the full record and to the view. Where the answers differ, the context may be the cause.
+        The messages and your key go from this browser to the endpoint below, and nowhere else.
+      </p>
+      <details open={showsFields} onToggle={({ currentTarget }) => setShowsFields(currentTarget.open)}>
+        <summary>
+          Model and key: {settings.model} ({PROVIDERS[settings.provider].name})
+        </summary>
+        <div className="stack">
+          <SummarizerFields />
+        </div>
+      </details>
+      <form className="stack" onSubmit={submit}>
+        <div className="row ask-question">
+          <label className="field">
+            Question
+            <input
+              className="input"
+              placeholder="What did the user say about…?"
+              value={question}
+              onChange={({ target }) => setQuestion(target.value)}
+            />
+          </label>
+          <button type="submit" className="button primary" disabled={!isReady}>
+            Ask
+          </button>
+          {isWaiting && (
+            <button type="button" className="button" onClick={cancel}>
+              Cancel
+            </button>
+          )}
+        </div>
+        <p className="note">
+          {expected ? expectedText(expected) : "Counting…"} {problem && <b>· {problem}</b>}
+        </p>
+      </form>
+      {asking && (
+        <p className="text">
+          <span className="muted">Put to {asking.model}:</span> {asking.question}
+        </p>
+      )}
+      <div className="ask-sides">
+        <SideCard
+          title="From the full record"
+          about={`Every message before call ${moment.call}, as first written.`}
+          expected={expected?.record}
+          isWaiting={isWaiting}
+          answer={asking?.answers?.record}
+        />
+        <SideCard
+          title="From the view"
+          about={`The messages in the ${run.kind} view of call ${moment.call}, ${when}.`}
+          expected={expected?.view}
+          isWaiting={isWaiting}
+          answer={asking?.answers?.view}
+        />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,52 @@
+import { useCallback } from "react";
+import type { Compaction } from "../../analysis/compaction";
+import { actorOf, capitalized, messagesText, recordedSentence, stepTitle } from "../../analysis/step-words";
+import { Dialog } from "../common/Dialog";
+import { useAnswer } from "../common/use-answer";
+import { useScene } from "../common/use-scene";
+import { SourceAndSummary } from "./SourceAndSummary";
+import { ViewSide } from "./ViewSide";
+import "./compaction.css";
+
+function simulatedSentence({ step }: Compaction, recordLength: number): string {
+  const changes = step.changed.flatMap(({ fate, items }) => {
+    const messages = items.filter((item) => item < recordLength);
+    return messages.length > 0 ? [`${fate} ${messagesText(messages)}`] : [];
+  });
+  return `Simulated: this is not what the log recorded. ${capitalized(actorOf(step, ""))} ${changes.join(" and ")}.`;
+}
+
+function Comparison({ compaction }: { compaction: Compaction }) {
+  const { file, run } = useScene();
+  const { formatName, rows } = file.outline;
+  const { step, before, after } = compaction;
+  const sizes = { scale: Math.max(before.tokens, after.tokens, 1), estimated: run.estimated };
+  return (
+    <>
+      <p className="muted">
+        {run.kind === "simulated" ? simulatedSentence(compaction, rows.length) : recordedSentence(step, formatName)}
+      </p>
+      <div className="compaction-pair compaction-views">
+        <ViewSide title="Before" side={before} {...sizes} />
+        <ViewSide title="After" side={after} {...sizes} />
+      </div>
+      {step.cause !== "inferred" && <SourceAndSummary compaction={compaction} harness={formatName} />}
+    </>
+  );
+}
+
+export function CompactionDialog({ onClose }: { onClose(): void }) {
+  const { file, spec, moment, steps } = useScene();
+  const compaction = useAnswer(useCallback(() => file.engine.compaction(spec, moment), [file, spec, moment]));
+  const step = steps.find(({ id }) => id === moment.step);
+  const hasActed = step !== undefined && !step.idle;
+  return (
+    <Dialog title={`What ${step ? stepTitle(step) : "it"} did at call ${moment.call}`} width={1240} onClose={onClose}>
+      {compaction ? (
+        <Comparison compaction={compaction} />
+      ) : (
+        <p className="muted">{hasActed ? "Comparing…" : "No step changed the view here."}</p>
+      )}
+    </Dialog>
+  );
+}
