@@ -4,20 +4,24 @@ const LONGEST_FACT = 240;
 
 /** A JSON escape, however often it was escaped again. Each match takes a whole run of backslashes. */
 const ESCAPE = /\\+(u[0-9a-fA-F]{4}|[nrt/])?/g;
+/** In `C:\work\notes` no backslash is an escape. */
+const WINDOWS_PATH = /\b[C-Z]:(\\+)(?![nrtu])[\w.-]+(?:\1[\w.-]+){0,40}/g;
 /** Commas belong to a word only as thousands separators. */
 const WORD = /https?:\/\/[\w\-.~:/?#@&=%+]+|(?:[\w\-.~/@\u00c0-\u024f]|,(?<=\d,)(?=\d{3}(?!\d)))+/g;
 
 const NUMBER = /^[\d,]+(\.\d+)?$/;
-const FILE_NAME = /\w\w\.[a-z][a-z0-9]{0,4}$/;
+const FILE_NAME = /[^./]{2}\.[a-z][a-z0-9]{0,4}$/;
 const SHORT_CODE = /^(?=.*\d)(?=.*[A-Z])[A-Z\d-]{5,}$/;
 const QUANTITY = /^\d[\d.,]*(-[a-z-]+|[a-zA-Z]{1,4})$/;
 
 /** Other backslashes separate words, so that a Windows path reads the same escaped or not. */
 const unescaped = (text: string): string =>
-  text.replace(ESCAPE, (_, code?: string) => {
-    if (code?.length === 5) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
-    return code === "/" ? "/" : " ";
-  });
+  text
+    .replace(WINDOWS_PATH, (path) => path.replaceAll("\\", " "))
+    .replace(ESCAPE, (_, code?: string) => {
+      if (code?.length === 5) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
+      return code === "/" ? "/" : " ";
+    });
 
 function trimmed(word: string): string {
   let end = word.length;
@@ -31,7 +35,7 @@ function isTellingNumber(word: string): boolean {
   return digits.length >= 4 && !/^(19|20)\d\d$/.test(word) && digits.replace(/^0+|0+$/g, "").length >= 3;
 }
 
-function isFact(word: string): boolean {
+export function isFact(word: string): boolean {
   if (NUMBER.test(word)) return isTellingNumber(word);
   if (QUANTITY.test(word) && !/^\d[A-Z]{4}$/.test(word)) return false;
   if (SHORT_CODE.test(word)) return true;
@@ -49,3 +53,5 @@ export function wordsIn(text: string): string[] {
 
 /** A text's distinct paths, identifiers, URLs, short codes and telling numbers, as written. */
 export const factsIn = (text: string): string[] => [...new Set(wordsIn(text))].filter(isFact);
+
+export const isFileName = (word: string): boolean => FILE_NAME.test(word);

@@ -1,0 +1,101 @@
+import type { Metered } from "../../meter/meter";
+import { at, memoizeWeakly } from "../../transcript/lists";
+import { isFromCompaction, isReply, type Message, type Part, toolCallsOf } from "../../transcript/message";
+import { partsText, spokenText } from "../../transcript/text";
+import { commonKnowledgeOf } from "./common-knowledge";
+import { coresOf, keyOf, keysIn, namesFile } from "./fact-cores";
+import { factsIn } from "./facts";
+
+/** A reply writes a fact that an earlier message holds. */
+export interface Use {
+  /** Numbers the distinct facts from zero. */
+  fact: number;
+  text: string;
+  call: number;
+  reply: number;
+  /** The first message that holds the fact. */
+  source: number;
+  inArguments: boolean;
+}
+
+export interface UseIndex {
+  /** In call order. */
+  uses: Use[];
+  factCount: number;
+  /** For each message, the used facts it holds. */
+  heldByMessage: number[][];
+  /** The same for a reference, clipped text or an insert. */
+  heldBy(parts: readonly Part[]): number[];
+}
+
+const MOST_CACHED_CHARACTERS = 8_000_000;
+
+const coresIn = (text: string) => factsIn(text).flatMap(coresOf);
+
+function writtenIn({ parts }: Message): Map<string, Pick<Use, "text" | "inArguments">> {
+  const written = new Map<string, Pick<Use, "text" | "inArguments">>();
+  for (const text of coresIn(spokenText(parts))) written.set(keyOf(text), { text, inArguments: false });
+  for (const { args } of toolCallsOf(parts)) {
+    for (const text of coresIn(args)) written.set(keyOf(text), { text, inArguments: true });
+  }
+  return written;
+}
+
+/** Runs of a sweep write the same references again and again, as new objects. */
+function cachedByText(compute: (text: string) => number[]): UseIndex["heldBy"] {
+  const known = new Map<string, number[]>();
+  let characters = 0;
+  return (parts) => {
+    const text = partsText(parts);
+    const cached = known.get(text);
+    if (cached) return cached;
+    characters += text.length;
+    if (characters > MOST_CACHED_CHARACTERS) {
+      known.clear();
+      characters = text.length;
+    }
+    const facts = compute(text);
+    known.set(text, facts);
+    return facts;
+  };
+}
+
+function indexUses({ conversation, structure }: Metered): UseIndex {
+  const { messages } = conversation;
+  const isKnownAnyway = commonKnowledgeOf(conversation);
+  const written = messages.map((message) => (isReply(message) ? writtenIn(message) : undefined));
+  const writtenKeys = new Set(written.flatMap((facts) => [...(facts?.keys() ?? [])]));
+  const held = messages.map(({ parts }) => [...keysIn(partsText(parts))].filter((key) => writtenKeys.has(key)));
+
+  const sources = new Map<string, number>();
+  held.forEach((keys, index) => {
+    // A simulation never sends a recorded summary, and must not be blamed for what only that holds.
+    if (isFromCompaction(at(messages, index))) return;
+    for (const key of keys) if (!sources.has(key)) sources.set(key, index);
+  });
+
+  const numbers = new Map<string, number>();
+  const uses: Use[] = [];
+  structure.callEnds.forEach((reply, index) => {
+    for (const [key, { text, inArguments }] of written[reply] ?? []) {
+      const source = sources.get(key) ?? reply;
+      if (source >= reply || isKnownAnyway(text)) continue;
+      // What the model once wrote unprompted it can write again, unless it is the name it gave a file.
+      if (isReply(at(messages, source)) && !namesFile(text)) continue;
+      const fact = numbers.get(key) ?? numbers.size;
+      numbers.set(key, fact);
+      uses.push({ fact, text, call: index + 1, reply, source, inArguments });
+    }
+  });
+
+  const numbered = (keys: Iterable<string>) => [...keys].flatMap((key) => numbers.get(key) ?? []);
+  return {
+    uses,
+    factCount: numbers.size,
+    heldByMessage: held.map(numbered),
+    heldBy: cachedByText((text) => numbered(keysIn(text))),
+  };
+}
+
+/** Depends on the transcript alone, so every run shares it. */
+export const indexOfUses = memoizeWeakly(indexUses);

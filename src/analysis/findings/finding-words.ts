@@ -1,0 +1,72 @@
+import { brief, counted, exact, percent } from "../../transcript/numbers";
+import { oneLine } from "../../transcript/text";
+import type { Finding, LostThenNeeded, RepeatedCall, Waste } from "./finding";
+import { FEWEST_USES, type NeededFacts } from "./needed-facts";
+
+export interface Words {
+  title: string;
+  text: string;
+}
+
+const LONGEST_QUOTE = 60;
+
+const quoted = (fact: string) => `“${oneLine(fact, LONGEST_QUOTE)}”`;
+
+const sentences = (...list: (string | false)[]) => list.filter(Boolean).join(" ");
+
+function lostWords({ phrase, call, source, left, others, otherCount, isRecorded }: LostThenNeeded): Words {
+  const examples = `${otherCount > others.length ? ", such as" : ":"} ${others.map(quoted).join(", ")}`;
+  return {
+    title: `Lost, then needed: ${quoted(phrase)}`,
+    text: sentences(
+      `The agent uses it at call ${call}. It first appears in message ${source + 1}, and its last copy was ${left.fate} at call ${left.call}.`,
+      otherCount > 0 &&
+        `That step also took ${counted(otherCount, "other fact")} used later${others.length > 0 ? examples : ""}.`,
+      isRecorded && "The agent guessed it, or read it in a part of the prompt that is not in the log.",
+    ),
+  };
+}
+
+function repeatWords(finding: RepeatedCall): Words {
+  const { label, earlierCall, laterCall, left, isIdentical, tokens, otherCount, otherTokens, isRecorded } = finding;
+  return {
+    title: `Asked again: ${label}`,
+    text: sentences(
+      `The result from call ${earlierCall} was ${left.fate} at call ${left.call}.`,
+      `Call ${laterCall} asks again and gets ${isIdentical ? "the same" : "mostly the same"} text, ${counted(tokens, "token")}.`,
+      otherCount > 0 &&
+        `That step also took ${counted(otherCount, "other result")} fetched again (${counted(otherTokens, "token")}).`,
+      !isRecorded && "The repeat is in the log; this policy did not cause it.",
+    ),
+  };
+}
+
+function wasteWords({ kind, label, message, counterpart = message, ...figures }: Waste): Words {
+  const { results, tokens, calls, carried, share } = figures;
+  const cost = `${brief(carried)} tokens, ${percent(share)} of all that the run sent.`;
+  const more = results > 1 ? `, and ${counted(results - 1, "more result")} did the same` : "";
+  const carrying = `Carrying ${results > 1 ? "their" : "its"} ${exact(tokens)} tokens`;
+  const span = `${results > 1 ? "over" : "for"} ${counted(calls, "call")}`;
+  if (kind === "duplicate result") {
+    return {
+      title: `Duplicate result: ${label}`,
+      text: `Message ${message + 1} repeats message ${counterpart + 1}, which is still in view${more}. ${carrying} ${span} took ${cost}`,
+    };
+  }
+  if (kind === "superseded result") {
+    return {
+      title: `Superseded result: ${label}`,
+      text: `Message ${message + 1} stays in view after the same call gave a newer result in message ${counterpart + 1}${more}. ${carrying} ${span} took ${cost}`,
+    };
+  }
+  return { title: `Costly result: ${label}`, text: `${carrying} ${span} took ${cost}` };
+}
+
+export function wordsFor(finding: Finding): Words {
+  if (finding.kind === "lost then needed") return lostWords(finding);
+  return finding.kind === "repeated call" ? repeatWords(finding) : wasteWords(finding);
+}
+
+/** Rounded down, so that 100% means that nothing was missing. Undefined with too few uses. */
+export const scoreText = ({ needed, inView }: NeededFacts): string | undefined =>
+  needed < FEWEST_USES ? undefined : percent(Math.floor((inView * 1000) / needed) / 1000);

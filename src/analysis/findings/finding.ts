@@ -1,0 +1,64 @@
+import type { Fate } from "../../transcript/view";
+import type { Stay } from "../stays";
+
+interface Located {
+  /** Where to look: a call, and an index into the record. */
+  call: number;
+  message: number;
+  phrase?: string;
+}
+
+/** When and how something left the view. */
+export interface Departure {
+  call: number;
+  fate: Fate;
+}
+
+export interface LostThenNeeded extends Located {
+  kind: "lost then needed";
+  phrase: string;
+  /** The first message that holds the phrase. */
+  source: number;
+  left: Departure;
+  /** A few of the other facts that the same step took and the agent then used, and how many there are. */
+  others: string[];
+  otherCount: number;
+  /** The reply was really written without the fact in the logged view. */
+  isRecorded: boolean;
+}
+
+export interface RepeatedCall extends Located {
+  kind: "repeated call";
+  label: string;
+  /** The calls whose replies asked, before and again. */
+  earlierCall: number;
+  laterCall: number;
+  left: Departure;
+  isIdentical: boolean;
+  tokens: number;
+  /** Other calls repeated after the same step took their results. */
+  otherCount: number;
+  otherTokens: number;
+  isRecorded: boolean;
+}
+
+export interface Waste extends Located {
+  kind: "duplicate result" | "superseded result" | "costly result";
+  label: string;
+  /** How many results the figures cover. */
+  results: number;
+  /** Their sizes together. */
+  tokens: number;
+  /** How many calls sent at least one of them. */
+  calls: number;
+  /** Tokens × calls carried. */
+  carried: number;
+  /** Of all the tokens that the run sent. */
+  share: number;
+  /** The result that `message` duplicates, or that supersedes it. */
+  counterpart?: number;
+}
+
+export type Finding = LostThenNeeded | RepeatedCall | Waste;
+
+export const departureOf = ({ until, end }: Stay): Departure => ({ call: until, fate: end?.fate ?? "dropped" });

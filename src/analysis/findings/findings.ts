@@ -1,0 +1,32 @@
+import type { Metered } from "../../meter/meter";
+import type { Run } from "../../transcript/run";
+import type { Finding } from "./finding";
+import { lostThenNeeded } from "./lost-then-needed";
+import { repeatedCalls } from "./repeated-calls";
+import { toolResultsOf } from "./tool-results";
+import { waste } from "./waste";
+
+export type { Finding } from "./finding";
+
+const MOST_OF_A_KIND = 5;
+
+function fewOfEachKind(findings: Finding[]): Finding[] {
+  const counts = new Map<Finding["kind"], number>();
+  return findings.filter(({ kind }) => {
+    const count = (counts.get(kind) ?? 0) + 1;
+    counts.set(kind, count);
+    return count <= MOST_OF_A_KIND;
+  });
+}
+
+/** What deserves a look in a run, the most telling first. */
+export function findingsOf(metered: Metered, run: Run): Finding[] {
+  const results = toolResultsOf(metered, run);
+  const lost = lostThenNeeded(metered, run);
+  const repeated = repeatedCalls(results, run);
+  const wasted = waste(results, run);
+  // In a simulation a loss is what the policy would break. In a log the agent got by, while the tokens were really paid.
+  return fewOfEachKind(
+    run.kind === "simulated" ? [...lost, ...repeated, ...wasted] : [...repeated, ...wasted, ...lost],
+  );
+}

@@ -1,0 +1,57 @@
+import type { Metered } from "../../meter/meter";
+import { at, groupBy, sumOf } from "../../transcript/lists";
+import { isTyped } from "../../transcript/message";
+import { phrasePattern } from "../../transcript/phrase";
+import type { Run } from "../../transcript/run";
+import { partsText } from "../../transcript/text";
+import { isSentAt, staysOf } from "../stays";
+import { namesFile } from "./fact-cores";
+import type { Use } from "./fact-uses";
+import { departureOf, type LostThenNeeded } from "./finding";
+import { checkUses, type Miss } from "./needed-facts";
+
+const MOST_CAUSES_CHECKED = 16;
+const OTHERS_NAMED = 3;
+
+const isHardToGuess = ({ text }: Use): boolean => namesFile(text) || /\d.*\d|\/|^[A-Z\d]+$/.test(text);
+
+/** Lost facts that the agent went on to use, one finding for each step that took them, the gravest first. */
+export function lostThenNeeded(metered: Metered, run: Run): LostThenNeeded[] {
+  const { messages } = metered.conversation;
+  const isRecorded = run.kind === "recorded";
+  const weightOf = ({ use }: Miss) =>
+    (isHardToGuess(use) ? 3 : 1) * (use.inArguments ? 2 : 1) * (isTyped(at(messages, use.source)) ? 2 : 1);
+  // A recorded agent did write the fact without seeing it, and for a plain name that is no surprise.
+  const misses = checkUses(metered, run).misses.filter(({ use }) => !isRecorded || isHardToGuess(use));
+
+  // Trace also matches inside longer words, and must agree with the finding that offers it.
+  const isTracedAsAbsent = ({ use }: Miss) => {
+    const pattern = phrasePattern(use.text);
+    const holds = (stay: Miss["lastHolder"]) => partsText(stay.parts).search(pattern) >= 0;
+    return !staysOf(metered, run).some((stay) => isSentAt(stay, use.call) && holds(stay));
+  };
+
+  return [...groupBy(misses, ({ lastHolder }) => lastHolder.end?.step).values()]
+    .map((group) => [...groupBy(group, ({ use }) => use.fact).values()].map((same) => at(same, 0)))
+    .sort((a, b) => sumOf(b, weightOf) - sumOf(a, weightOf))
+    .slice(0, MOST_CAUSES_CHECKED)
+    .flatMap((group): LostThenNeeded[] => {
+      group.sort((a, b) => weightOf(b) - weightOf(a));
+      const [first, ...named] = group.slice(0, OTHERS_NAMED + 1).filter(isTracedAsAbsent);
+      if (!first) return [];
+      const { call, reply, text, source } = first.use;
+      return [
+        {
+          kind: "lost then needed",
+          call,
+          message: reply,
+          phrase: text,
+          source,
+          left: departureOf(first.lastHolder),
+          others: named.map(({ use }) => use.text),
+          otherCount: named.length + Math.max(0, group.length - OTHERS_NAMED - 1),
+          isRecorded,
+        },
+      ];
+    });
+}

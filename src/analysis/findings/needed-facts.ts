@@ -1,0 +1,57 @@
+import type { Metered } from "../../meter/meter";
+import { at } from "../../transcript/lists";
+import type { Run } from "../../transcript/run";
+import { isSentAt, type Stay, staysOf } from "../stays";
+import { indexOfUses, type Use } from "./fact-uses";
+
+export interface NeededFacts {
+  needed: number;
+  inView: number;
+}
+
+/** A use whose fact is nowhere in the view, and the stay that held it last. */
+export interface Miss {
+  use: Use;
+  lastHolder: Stay;
+}
+
+/** With fewer uses than this, a percentage says more than is known. */
+export const FEWEST_USES = 10;
+
+/** One pass over the stays and the uses together. A use that an unreadable summary may cover is in neither result. */
+export function checkUses(metered: Metered, run: Run): { inView: number; misses: Miss[] } {
+  const { uses, factCount, heldByMessage, heldBy } = indexOfUses(metered);
+  const stays = staysOf(metered, run);
+  const heldUntil = new Int32Array(factCount);
+  const holders = new Int32Array(factCount);
+  const misses: Miss[] = [];
+  let unreadable: Stay[] = [];
+  let inView = 0;
+  let next = 0;
+
+  for (const use of uses) {
+    for (let stay = stays[next]; stay && stay.from <= use.call; stay = stays[++next]) {
+      if (metered.conversation.messages[stay.item]?.unreadable) unreadable.push(stay);
+      for (const fact of (stay.isOriginal && heldByMessage[stay.item]) || heldBy(stay.parts)) {
+        if (stay.until < (heldUntil[fact] ?? 0)) continue;
+        heldUntil[fact] = stay.until;
+        holders[fact] = next;
+      }
+    }
+    if (at(heldUntil, use.fact) > use.call) {
+      inView++;
+      continue;
+    }
+    unreadable = unreadable.filter((summary) => isSentAt(summary, use.call));
+    const isUnknown = unreadable.some(({ item }) => use.source < item);
+    const wasHeld = at(heldUntil, use.fact) > 0;
+    if (wasHeld && !isUnknown) misses.push({ use, lastHolder: at(stays, at(holders, use.fact)) });
+  }
+  return { inView, misses };
+}
+
+/** How often the agent used a fact it had seen earlier, and how often that fact was in the view. */
+export function neededFactsOf(metered: Metered, run: Run): NeededFacts {
+  const { inView, misses } = checkUses(metered, run);
+  return { needed: inView + misses.length, inView };
+}
