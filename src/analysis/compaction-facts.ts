@@ -23,11 +23,16 @@ interface Texts {
   standIns: Passage[];
   /** The rest of the view after it. */
   others: string[];
+  /** What the model knows whatever the view holds. */
+  known: ReadonlySet<string>;
   isUnreadable: boolean;
 }
 
-export function compareFacts({ source, standIns, others, isUnreadable }: Texts): FactComparison {
-  const read = source.map((passage) => ({ ...passage, facts: factsIn(passage.text) }));
+export function compareFacts({ source, standIns, others, known, isUnreadable }: Texts): FactComparison {
+  const read = source.map((passage) => ({
+    ...passage,
+    facts: factsIn(passage.text).filter((fact) => !known.has(fact)),
+  }));
   const facts = new Set(read.flatMap((passage) => passage.facts));
   const mentionsIn = mentionFinder(facts);
   // The words too, since an escape may hide a fact from a literal search.

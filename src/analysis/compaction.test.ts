@@ -27,7 +27,7 @@ function recordedCompaction(summary) {
 
 function simulatedCompactions(ladder, lookup?) {
   const rounds = ["a", "b", "c"].flatMap((id) => [
-    reply(call(id)),
+    reply(call(id, { file_path: id }, "read_file")),
     result(id, `${words(150)} secret_${id} ${words(150)}`),
   ]);
   const metered = meteredOf([user("Go."), ...rounds, reply("Done.")]);
@@ -75,6 +75,7 @@ it("covers a step that only dropped, and one that left references", () => {
   const [dropped] = simulatedCompactions([{ strategy: "window", keep }]);
   expect(dropped).toMatchObject({ summary: undefined, standIns: [] });
   expect(marked(dropped.lost, "lost")).toContain("secret_a");
+  expect(marked(dropped.source, "elsewhere")).not.toContain("read_file");
   const [compacted] = simulatedCompactions([{ strategy: "compact", keep: { unit: "results", value: 1 } }]);
   expect(compacted.standIns).not.toEqual([]);
   expect(marked(compacted.lost, "lost")).toContain("secret_a");

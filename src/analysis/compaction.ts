@@ -1,10 +1,10 @@
 import type { Metered } from "../meter/meter";
 import { type ItemState, MEASURE, type Moment, originalOf, type View, viewAt } from "../run/view-at";
-import { at } from "../transcript/lists";
-import type { Part } from "../transcript/message";
+import { at, memoizeWeakly } from "../transcript/lists";
+import { type Part, toolCallsOf } from "../transcript/message";
 import { insertRow, messageRow, type Row } from "../transcript/row";
 import { acted, changesOf, type Item, type Run, type Step } from "../transcript/run";
-import { oneLine, partsText } from "../transcript/text";
+import { oneLine, parseArguments, partsText } from "../transcript/text";
 import type { Fate } from "../transcript/view";
 import { compareFacts, type FactComparison, type Passage } from "./compaction-facts";
 import { type StepSummary, summaryOfStep } from "./step-summary";
@@ -69,6 +69,12 @@ function authorOf(metered: Metered, run: Run, step: Step, summaries: Item[]): Su
   return { kind: written.some((summary) => "unreadable" in summary && summary.unreadable) ? "unreadable" : "harness" };
 }
 
+/** Tools and their options are declared with every call, so no step can lose their names. */
+const toolNamesOf = memoizeWeakly(({ conversation }: Metered) => {
+  const calls = conversation.messages.flatMap(({ parts }) => toolCallsOf(parts));
+  return new Set(calls.flatMap(({ name, args }) => [name, ...Object.keys(parseArguments(args) ?? {})]));
+});
+
 /** Undefined where the moment names no step that acted. */
 export function compactionOf(metered: Metered, run: Run, moment: Moment): Compaction | undefined {
   const steps = run.calls[moment.call - 1]?.steps ?? [];
@@ -103,6 +109,7 @@ export function compactionOf(metered: Metered, run: Run, moment: Moment): Compac
       source: before.items.filter(({ item }) => changed.has(item)).map(passageOf),
       standIns: held.filter(isStandIn).map(passageOf),
       others: held.filter((state) => !isStandIn(state)).map(textOf),
+      known: toolNamesOf(metered),
       isUnreadable: summary?.kind === "unreadable",
     }),
   };

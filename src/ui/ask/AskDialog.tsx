@@ -24,7 +24,7 @@ function expectedText(expected: AskExpectation): string {
 }
 
 export function AskDialog({ onClose }: { onClose(): void }) {
-  const { file, spec, moment, run, steps } = useScene();
+  const { file, spec, moment, run, steps, view } = useScene();
   const settings = useSummarizer((state) => state.settings);
   const problem = useSummarizer((state) => settingsProblem(state.settings, keyOf(state)));
   // Folded on opening and on asking, never while a key is being typed.
@@ -105,6 +105,11 @@ export function AskDialog({ onClose }: { onClose(): void }) {
           answer={asking?.answers?.view}
         />
       </div>
+      {run.kind === "recorded" && view.unlogged > 0 && (
+        <p className="note">
+          The agent also had ≈{brief(view.unlogged)} tokens that are not in the log. Neither side reads those.
+        </p>
+      )}
     </Dialog>
   );
 }

@@ -13,20 +13,23 @@ interface ViewSideProps {
 }
 
 export function ViewSide({ title, side: { tokens, rows }, scale, estimated }: ViewSideProps) {
+  const fixed = tokens - sumOf(rows, (row) => row.tokens);
   const shares = [
-    { shade: "fixed" as const, size: tokens - sumOf(rows, (row) => row.tokens) },
+    { shade: "fixed" as const, size: fixed },
     ...Array.from(groupBy(rows, shadeOf), ([shade, group]) => ({ shade, size: sumOf(group, (row) => row.tokens) })),
   ];
   return (
     <div className="compaction-side">
       <div className="row">
         <h3 className="eyebrow">{title}</h3>
-        <span className="push figure">
+        <span className="push figure clamp">
           <b>
             {estimated && "≈"}
             {exact(tokens)}
           </b>{" "}
-          <span className="muted">tokens, {counted(rows.length, "message")}</span>
+          <span className="muted">
+            tokens: {counted(rows.length, "message")}, and {brief(fixed)} fixed or not in the log
+          </span>
         </span>
       </div>
       <div className="compaction-bar" aria-hidden>
