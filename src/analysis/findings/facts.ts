@@ -5,7 +5,7 @@ const LONGEST_FACT = 240;
 /** A JSON escape, however often it was escaped again. Each match takes a whole run of backslashes. */
 const ESCAPE = /\\+(u[0-9a-fA-F]{4}|[nrt/])?/g;
 /** In `C:\work\notes` no backslash is an escape. */
-const WINDOWS_PATH = /\b[C-Z]:(\\+)(?![nrtu])[\w.-]+(?:\1[\w.-]+){0,40}/g;
+const WINDOWS_PATH = /(?<=\b|\\[nrt])[C-Z]:(\\+)(?![nrtu])[\w.-]+(?:\1[\w.-]+){0,40}/g;
 /** Commas belong to a word only as thousands separators. */
 const WORD = /https?:\/\/[\w\-.~:/?#@&=%+]+|(?:[\w\-.~/@\u00c0-\u024f]|,(?<=\d,)(?=\d{3}(?!\d)))+/g;
 
