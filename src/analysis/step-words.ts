@@ -41,7 +41,8 @@ export function messagesText(items: readonly Item[], mostRanges = 4): string {
 }
 
 export function firingClause(firing: Firing, cause: string): string {
-  if (firing.unit === "every") return `it runs at every ${firing.value === 1 ? "call" : `${firing.value} rounds`}`;
+  if (firing.unit === "calls") return "the policy names this call";
+  if (firing.unit === "every") return `the policy acts every ${firing.value === 1 ? "call" : `${firing.value} rounds`}`;
   const reached = amountText({ unit: firing.unit, value: firing.measured });
   return `the view reached ${reached}, past the ${cause === "clip" ? "budget" : "trigger"} of ${amountText(firing)}`;
 }

@@ -9,8 +9,9 @@ const HELP = `ctxscope: a profiler for an AI agent's context window
 
   ctxscope [FILE] [--port N] [--no-open]
       Serve the app on 127.0.0.1, print its address, and open FILE in it.
-  ctxscope report FILE [--policy P] [--budget N] [--json]
-      Print every call's size and what each step freed.
+  ctxscope report FILE [--policy P] [--budget N] [--trace PHRASE]... [--expect PHRASE]... [--json]
+      Print every call's size, what each step freed, and when each phrase was in view.
+      Exit with 1 if an expected phrase is never said or ever absent.
   ctxscope export FILE --to TARGET [--policy P] [--budget N] [--call N]
       Write one call's view (by default the next call's) to standard output.
 

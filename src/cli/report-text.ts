@@ -30,6 +30,10 @@ export function reportText(report: Report): string {
     ["Over budget", counted(calls.filter((call) => call.overBudget).length, "call")],
     ["Summaries", run.offlineExtracts > 0 && `${counted(run.offlineExtracts, "offline extract")}, no model's work`],
     ["Input", `${about}${exact(totals.inputTokens)} tokens`],
+    [
+      "Needed facts",
+      totals.neededFacts > 0 && `${exact(totals.neededFactsInView)} of ${exact(totals.neededFacts)} in view`,
+    ],
   ];
   const summary = facts.flatMap(([name, value]) => (value ? [name.padEnd(15) + value] : []));
   return [...callTable(report), "", ...summary].join("\n");

@@ -3,6 +3,7 @@ import { InputError } from "../transcript/input-error";
 import { pinsSchema } from "./pins";
 import { ofBudget, sizeSchema } from "./size";
 import { rungSchema } from "./strategies/registry";
+import { triggerSchema } from "./trigger";
 
 export const POLICY_VERSION = 1;
 
@@ -17,7 +18,7 @@ export const policySchema = z
     model: z.string().optional(),
     limit: z.int().min(1),
     reserve: z.int().min(0).default(0),
-    trigger: orFraction(sizeSchema).default(ofBudget(0.75)),
+    trigger: orFraction(triggerSchema).default(ofBudget(0.75)),
     target: orFraction(sizeSchema).default(ofBudget(0.5)),
     /** From counted tokens to the model's. Without it, the model's usual scale. */
     scale: z.number().min(0.1).max(10).optional(),

@@ -39,3 +39,10 @@ export function underPressure(metered: Metered, policy: Policy): Pressure {
   }
   return { policy: best.policy, call: best.call };
 }
+
+/** A limit at which a policy has room for about half of the history. */
+export function atHalfTheHistory(metered: Metered, policy: Policy): Pressure {
+  const { calls } = replay(metered, { ...policy, ladder: [] });
+  const limit = Math.max(10, tidy((maxOf(calls, (call) => call.tokens) + maxOf(calls, (call) => call.floor)) * 0.55));
+  return { policy: { ...policy, limit, reserve: usualReserve(limit) }, call: calls.length };
+}

@@ -5,11 +5,12 @@ import { Session, type SummaryUse } from "../policy/session";
 import type { Size } from "../policy/size";
 import { clipNewestRound, newestRoundOverflows } from "../policy/strategies/clip";
 import { type Rung, strategyOf } from "../policy/strategies/registry";
+import { firingOf } from "../policy/trigger";
 import { WorkingView } from "../policy/working-view";
 import type { SummaryLookup } from "../summarize/request";
 import { at } from "../transcript/lists";
 import { isFromCompaction } from "../transcript/message";
-import type { Call, Firing, Run, Step } from "../transcript/run";
+import type { Call, Run, Step } from "../transcript/run";
 
 export interface SimulatedRun extends Run {
   kind: "simulated";
@@ -20,12 +21,6 @@ export interface SimulatedRun extends Run {
 export const CLIP_FIRST = "clip-first";
 
 export const rungStepId = (index: number): string => `rung-${index}`;
-
-function firingOf(trigger: Size, session: Session): Firing | undefined {
-  const threshold = session.amount(trigger);
-  const measured = session.view.measure(threshold.unit);
-  return measured > threshold.value ? { ...threshold, measured } : undefined;
-}
 
 /** One pass down the ladder. Nothing repeats, so a view that cannot shrink is sent as it is. */
 function climb(policy: Policy, session: Session): Step[] {
@@ -42,8 +37,9 @@ function climb(policy: Policy, session: Session): Step[] {
   const ladderFiring = firingOf(policy.trigger, session);
   const stepFor = (rung: Rung, index: number): Step => {
     const isClip = rung.strategy === "clip";
-    const firing = isClip ? firingOf(budget, session) : ladderFiring;
-    const target = session.amount(isClip ? budget : policy.target);
+    const trigger = rung.trigger ?? (isClip ? budget : undefined);
+    const firing = trigger ? firingOf(trigger, session) : ladderFiring;
+    const target = session.amount(rung.target ?? (isClip ? budget : policy.target));
     return view.step({ id: rungStepId(index), cause: rung.strategy, firing, target }, () => {
       if (!rung.enabled) return "switched off";
       if (!firing) return "not triggered";
@@ -51,8 +47,9 @@ function climb(policy: Policy, session: Session): Step[] {
     });
   };
 
-  if (steps.length > 0 || ladderFiring || view.tokens > session.budget) steps.push(...policy.ladder.map(stepFor));
-  return steps;
+  const hasOwnFiring = ({ enabled, trigger }: Rung) => enabled && trigger && firingOf(trigger, session);
+  const anyFired = steps.length > 0 || ladderFiring || view.tokens > session.budget || policy.ladder.some(hasOwnFiring);
+  return anyFired ? [...steps, ...policy.ladder.map(stepFor)] : steps;
 }
 
 /** A call's steps, with one for every rung even where no trigger fired and the run stores none. */

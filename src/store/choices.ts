@@ -1,13 +1,16 @@
 import { create } from "zustand";
+import type { Query } from "../analysis/trace/matcher";
 import { type Capacity, capacityOf, type Policy } from "../policy/policy";
-import { DEFAULT_PRESET, type Preset, policyFrom } from "../policy/presets";
+import { DEFAULT_PRESET, NAIVE_PRESET, type Preset, policyFrom } from "../policy/presets";
 import { usualCapacity } from "../run/capacity";
+import type { Pressure } from "../run/pressure";
 import { SENT } from "../run/view-at";
 import type { Item } from "../transcript/run";
 import type { Outline } from "../worker/outline";
 import { currentFile, useFile } from "./file";
 
 export type Mode = "recorded" | "whatIf";
+export type Tab = "message" | "trace" | "findings";
 export type Sizing = "record" | "sent";
 export type Grouping = "order" | "kind" | "tool";
 
@@ -18,6 +21,8 @@ export interface Choices {
   call: number;
   step: string;
   selected?: Item;
+  tab: Tab;
+  query: Query;
   playing: boolean;
   eachStrategy: boolean;
   sizing: Sizing;
@@ -31,12 +36,16 @@ export function capacityFor({ limit, calibration }: Outline): Capacity {
   return { ...usualCapacity(limit.limit), scale: calibration?.scale, overhead: calibration?.unlogged ?? 0 };
 }
 
+export const NO_QUERY: Query = { text: "", isRegex: false };
+
 const openingChoices = (outline: Outline): Choices => ({
   mode: "recorded",
   policy: policyFrom(DEFAULT_PRESET, capacityFor(outline)),
   call: outline.lastLoss ?? outline.reported.length,
   step: outline.lastLoss ? "edit-0" : SENT,
   selected: undefined,
+  tab: outline.lastLoss ? "trace" : "message",
+  query: NO_QUERY,
   playing: false,
   eachStrategy: false,
   sizing: "record",
@@ -78,10 +87,15 @@ export function changePins(change: Partial<Policy["pins"]>): void {
   changePolicy({ pins: { ...useChoices.getState().policy.pins, ...change } });
 }
 
-export async function seeUnderPressure(preset: Preset): Promise<void> {
-  const { engine, outline } = currentFile();
-  const { policy, call } = await engine.underPressure(policyFrom(preset, capacityFor(outline)));
+async function simulate(preset: Preset, search: (policy: Policy) => Promise<Pressure>, choices: Partial<Choices> = {}) {
+  const { outline } = currentFile();
+  const { policy, call } = await search(policyFrom(preset, capacityFor(outline)));
   if (useFile.getState().file?.outline !== outline) return;
-  setPolicy(policy);
-  goToCall(call);
+  choose({ mode: "whatIf", policy, call, step: SENT, selected: selectionAcrossRuns(), ...choices });
 }
+
+export const seeUnderPressure = (): Promise<void> =>
+  simulate(DEFAULT_PRESET, (policy) => currentFile().engine.underPressure(policy));
+
+export const seeNaiveWindow = (): Promise<void> =>
+  simulate(NAIVE_PRESET, (policy) => currentFile().engine.atHalfTheHistory(policy), { tab: "trace" });

@@ -38,3 +38,7 @@ export function togglePlaying(): void {
 }
 
 export const select = (item: Item | undefined): void => choose({ selected: item });
+
+/** Selects a message and shows its text. */
+export const inspect = (item: Item | undefined): void =>
+  choose(item === undefined ? { selected: item } : { selected: item, tab: "message" });

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { Query } from "../analysis/trace/matcher";
 import type { StrategyId } from "../policy/strategies/registry";
 import { at, memoizeWeakly } from "../transcript/lists";
 import type { Row } from "../transcript/row";
@@ -32,6 +33,7 @@ export interface ShownView {
 export interface ShownScene extends Omit<Scene, "run" | "view" | "alone"> {
   file: OpenFile;
   spec: RunSpec;
+  query: Query;
   run: RunSummary;
   view: ShownView;
   alone?: { strategy: StrategyId; view: ShownView }[];
@@ -53,17 +55,23 @@ function unpack({ tokens, unlogged, items, fates, sizes, sent, insertRows }: Pac
 
 async function refresh(file: OpenFile): Promise<void> {
   if (useFile.getState().file !== file) return;
-  const { mode, policy, call, step, eachStrategy } = useChoices.getState();
+  const { mode, policy, call, step, eachStrategy, query } = useChoices.getState();
   const spec: RunSpec = mode === "recorded" ? {} : { policy, summarizer: useSummarizer.getState().settings };
   const { scene } = useSceneStore.getState();
   const known = scene?.file === file ? scene : undefined;
-  const answer = await file.engine.scene({ spec, moment: { call, step }, knownRun: known?.run.key, eachStrategy });
+  const answer = await file.engine.scene({
+    spec,
+    moment: { call, step },
+    knownRun: known?.run.key,
+    eachStrategy,
+    query,
+  });
   const source = answer.run ? { spec, run: answer.run } : known;
   if (useFile.getState().file !== file || !source) return;
   const record = file.outline.rows;
   const alone = answer.alone?.map(({ strategy, view }) => ({ strategy, view: unpack(view, record) }));
   useSceneStore.setState({
-    scene: { ...answer, file, spec: source.spec, run: source.run, view: unpack(answer.view, record), alone },
+    scene: { ...answer, file, query, spec: source.spec, run: source.run, view: unpack(answer.view, record), alone },
   });
 }
 
@@ -75,7 +83,7 @@ export function refreshScene(): void {
   if (file) queueOf(file)(() => refresh(file).catch(notifyAs("Could not replay this transcript")));
 }
 
-const SCENE_CHOICES = ["mode", "policy", "call", "step", "eachStrategy"] as const;
+const SCENE_CHOICES = ["mode", "policy", "call", "step", "eachStrategy", "query"] as const;
 
 useChoices.subscribe((now, before) => SCENE_CHOICES.some((key) => now[key] !== before[key]) && refreshScene());
 useSummarizer.subscribe((now, before) => now.settings !== before.settings && refreshScene());

@@ -43,7 +43,8 @@ export interface Amount {
 }
 
 /** Why a rung's turn came. */
-export type Firing = { unit: Measure; value: number; measured: number } | { unit: "every"; value: number };
+export type Firing =
+  { unit: Measure; value: number; measured: number } | { unit: "every"; value: number } | { unit: "calls" };
 
 /** Why a rung changed nothing. */
 export type Idleness = "switched off" | "not triggered" | "not needed" | "nothing to take" | "no gain";

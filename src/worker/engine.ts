@@ -1,3 +1,7 @@
+import { compactionOf } from "../analysis/compaction";
+import { findingsOf } from "../analysis/findings/findings";
+import { neededFactsOf } from "../analysis/findings/needed-facts";
+import { remarksOf } from "../analysis/trace/remarks";
 import { exportView, type TargetId } from "../export/targets";
 import { readText } from "../import/decode";
 import { importTranscript } from "../import/import-transcript";
@@ -5,17 +9,20 @@ import { listModels } from "../meter/catalog";
 import { loadMeter, meterConversation } from "../meter/meter";
 import type { Policy } from "../policy/policy";
 import { limitOf } from "../run/capacity";
-import { underPressure } from "../run/pressure";
+import { atHalfTheHistory, underPressure } from "../run/pressure";
 import { type Moment, sentViewAt } from "../run/view-at";
 import type { ModelSummary } from "../summarize/request";
+import type { SummarizerSettings } from "../summarize/settings";
 import { at } from "../transcript/lists";
 import type { Item } from "../transcript/run";
 import type { Transcript } from "../transcript/transcript";
+import { ask, askExpectation } from "./ask";
 import { buySummaries, expectationOf, type PurchaseProgress } from "./buy-summaries";
 import { detailOf, searchItems } from "./detail";
 import { type Outline, outlineOf } from "./outline";
 import { type RunSpec, Runs, type SimulationSpec } from "./runs";
 import { type SceneRequest, sceneOf } from "./scene";
+import type { FixRequest } from "./tracer";
 
 export interface LoadProgress {
   stage: "Reading" | "Counting";
@@ -38,6 +45,7 @@ export class Engine {
   private current?: Runs;
   private readonly summaries = new Map<string, ModelSummary>();
   private spending?: AbortController;
+  private asking?: AbortController;
 
   private get runs(): Runs {
     if (!this.current) throw new Error("No transcript is open.");
@@ -77,6 +85,44 @@ export class Engine {
 
   underPressure(policy: Policy) {
     return underPressure(this.runs.metered, policy);
+  }
+
+  atHalfTheHistory(policy: Policy) {
+    return atHalfTheHistory(this.runs.metered, policy);
+  }
+
+  fixes(request: FixRequest) {
+    return this.runs.tracer.fixes(request);
+  }
+
+  remarks(spec: RunSpec) {
+    return remarksOf(this.runs.metered, this.runs.of(spec));
+  }
+
+  neededFacts(spec: RunSpec) {
+    return neededFactsOf(this.runs.metered, this.runs.of(spec));
+  }
+
+  findings(spec: RunSpec) {
+    return { findings: findingsOf(this.runs.metered, this.runs.of(spec)), neededFacts: this.neededFacts(spec) };
+  }
+
+  compaction(spec: RunSpec, moment: Moment) {
+    return compactionOf(this.runs.metered, this.runs.of(spec), moment);
+  }
+
+  askExpectation(spec: RunSpec, moment: Moment, settings: SummarizerSettings) {
+    return askExpectation(this.runs, spec, moment, settings);
+  }
+
+  ask(spec: RunSpec, moment: Moment, question: string, settings: SummarizerSettings, key: string) {
+    this.stopAsking();
+    this.asking = new AbortController();
+    return ask(this.runs, spec, moment, question, { settings, key, signal: this.asking.signal });
+  }
+
+  stopAsking() {
+    this.asking?.abort();
   }
 
   models() {

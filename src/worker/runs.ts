@@ -5,6 +5,7 @@ import { replay, type SimulatedRun } from "../run/replay";
 import { lookupIn } from "../summarize/cache";
 import type { ModelSummary } from "../summarize/request";
 import type { SummarizerSettings } from "../summarize/settings";
+import { Tracer } from "./tracer";
 
 export interface SimulationSpec {
   policy: Policy;
@@ -20,6 +21,7 @@ const MOST_KEPT = 12;
 /** One conversation's runs. The latest few are kept, since scrubbing asks for the same one many times. */
 export class Runs {
   readonly recorded: RecordedRun;
+  readonly tracer = new Tracer(this);
   private readonly kept = new Map<string, SimulatedRun>();
 
   constructor(
@@ -39,9 +41,14 @@ export class Runs {
     return spec.policy ? this.simulated(spec) : this.recorded;
   }
 
+  /** A run that is not kept, for searches that try many. */
+  trial({ policy, summarizer }: SimulationSpec): SimulatedRun {
+    return replay(this.metered, policy, lookupIn(this.summaries, summarizer));
+  }
+
   simulated(spec: SimulationSpec): SimulatedRun {
     const key = this.keyOf(spec);
-    const run = this.kept.get(key) ?? replay(this.metered, spec.policy, lookupIn(this.summaries, spec.summarizer));
+    const run = this.kept.get(key) ?? this.trial(spec);
     this.kept.delete(key);
     this.kept.set(key, run);
     for (const oldest of [...this.kept.keys()].slice(0, -MOST_KEPT)) this.kept.delete(oldest);

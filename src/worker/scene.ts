@@ -1,4 +1,5 @@
 import { type StepSummary, summaryOfStep } from "../analysis/step-summary";
+import type { Query } from "../analysis/trace/matcher";
 import type { Policy } from "../policy/policy";
 import { defaultRung, type StrategyId } from "../policy/strategies/registry";
 import type { RecordedRun } from "../run/recorded";
@@ -9,6 +10,7 @@ import { insertRow, type Row } from "../transcript/row";
 import { acted, type Item, type Run } from "../transcript/run";
 import { FATES } from "../transcript/view";
 import type { RunSpec, Runs, SimulationSpec } from "./runs";
+import type { TraceAnswer } from "./tracer";
 
 export interface RunEvent {
   call: number;
@@ -52,6 +54,7 @@ export interface SceneRequest {
   /** The key of the run summary that the page already has. */
   knownRun?: string;
   eachStrategy: boolean;
+  query: Query;
 }
 
 export interface Scene {
@@ -67,6 +70,7 @@ export interface Scene {
   /** The most that is not in the log at any step of this call. */
   mostUnlogged: number;
   alone?: { strategy: StrategyId; view: PackedView }[];
+  trace?: TraceAnswer;
 }
 
 const COMPARED_ALONE = ["compact", "window", "summarize"] as const;
@@ -119,7 +123,7 @@ function aloneViews(runs: Runs, spec: SimulationSpec, call: number): Scene["alon
   });
 }
 
-export function sceneOf(runs: Runs, { spec, moment, knownRun, eachStrategy }: SceneRequest): Scene {
+export function sceneOf(runs: Runs, { spec, moment, knownRun, eachStrategy, query }: SceneRequest): Scene {
   const run = runs.of(spec);
   const key = runs.keyOf(spec);
   const call = at(run.calls, moment.call - 1);
@@ -139,6 +143,7 @@ export function sceneOf(runs: Runs, { spec, moment, knownRun, eachStrategy }: Sc
     view,
     upcoming,
     mostUnlogged: Math.max(call.unlogged, ...call.steps.map((step) => step.unlogged ?? 0)),
+    trace: query.text.trim() ? runs.tracer.report(run, query, moment.call) : undefined,
     alone: eachStrategy && spec.policy ? aloneViews(runs, spec, moment.call) : undefined,
   };
 }

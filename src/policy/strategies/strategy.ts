@@ -1,10 +1,14 @@
 import { z } from "zod";
 import type { Amount, Idleness } from "../../transcript/run";
 import type { Session } from "../session";
-import type { Size } from "../size";
+import { type Size, sizeSchema } from "../size";
+import { triggerSchema } from "../trigger";
 
 export const rungFields = {
   enabled: z.boolean().default(true),
+  /** Without these, the policy's own apply (for clip, the budget). */
+  trigger: triggerSchema.optional(),
+  target: sizeSchema.optional(),
 };
 
 export const takeAllField = z.boolean().default(false);

@@ -8,3 +8,9 @@ export const useSceneField = <Field extends keyof ShownScene>(field: Field): Sho
   useSceneStore((state) => (state.scene as ShownScene)[field]);
 
 export const useOutline = () => useSceneField("file").outline;
+
+/** The trace, unless there is no query or it is not valid. */
+export function useTrace() {
+  const trace = useSceneField("trace");
+  return trace && !("error" in trace) ? trace : undefined;
+}

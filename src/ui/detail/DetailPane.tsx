@@ -1,15 +1,17 @@
 import "./detail.css";
 import { Pin, PinOff } from "lucide-react";
-import { useCallback } from "react";
+import { useCallback, useMemo } from "react";
 import { capitalized } from "../../analysis/step-words";
 import { changePins, goToCall, useChoices } from "../../store/choices";
 import { select } from "../../store/navigation";
 import { exact } from "../../transcript/numbers";
+import { phrasePattern } from "../../transcript/phrase";
 import type { Detail } from "../../worker/detail";
 import { Section } from "../common/Section";
 import { ShadeLabel, shadeOf } from "../common/shades";
 import { useAnswer } from "../common/use-answer";
-import { useScene, useSceneField } from "../common/use-scene";
+import { useScene, useSceneField, useTrace } from "../common/use-scene";
+import { TraceSelection } from "../trace/TraceSelection";
 import { labelOf } from "../treemap/tiles";
 import { Parts } from "./Parts";
 import { reasonFor } from "./reason";
@@ -44,6 +46,8 @@ function PinButton({ detail }: { detail: Detail }) {
 function MessageDetail({ detail }: { detail: Detail }) {
   const { moment, file, run } = useScene();
   const { item, row, state, size, insert, origin } = detail;
+  const traced = useTrace()?.said?.excerpt.match;
+  const pattern = useMemo(() => (traced ? phrasePattern(traced) : undefined), [traced]);
   const change = state?.history.at(-1);
   const destination = change
     ? { call: change.call, step: change.step.id }
@@ -93,8 +97,9 @@ function MessageDetail({ detail }: { detail: Detail }) {
         </Section>
       ))}
       <Section title={detail.unreadable ? "Unreadable summary" : "Full text"}>
-        <Parts parts={detail.parts} isResult={row.kind === "tool result"} />
+        <Parts parts={detail.parts} isResult={row.kind === "tool result"} pattern={pattern} />
       </Section>
+      <TraceSelection />
     </>
   );
 }

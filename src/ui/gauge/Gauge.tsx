@@ -24,7 +24,8 @@ function tokensByShade({ run, view }: ShownScene): Partial<Record<Shade, number>
 
 export function thresholdsOf({ policy, budget }: RunSummary): { name: string; tokens: number }[] {
   const own = (["target", "trigger"] as const).flatMap((name) => {
-    const amount = policy && policy.ladder.length > 0 && amountOf(policy[name], budget);
+    const size = policy?.ladder.some((rung) => rung.enabled && !rung[name]) ? policy[name] : undefined;
+    const amount = size && size.unit !== "every" && size.unit !== "calls" && amountOf(size, budget);
     return amount && amount.unit === "tokens" ? [{ name, tokens: amount.value }] : [];
   });
   return [...own, { name: policy ? "budget" : "limit", tokens: budget }].sort((a, b) => a.tokens - b.tokens);

@@ -1,5 +1,8 @@
+import { useCallback } from "react";
+import { scoreText } from "../../analysis/findings/finding-words";
 import type { ShownScene } from "../../store/scene";
-import { brief, counted, exact, percent } from "../../transcript/numbers";
+import { brief, counted, exact } from "../../transcript/numbers";
+import { useAnswer } from "../common/use-answer";
 import { useScene } from "../common/use-scene";
 
 function provenanceOf({ run, file }: ShownScene): string {
@@ -20,15 +23,19 @@ function remarksOn({ run, view, moment, file }: ShownScene): string[] {
   const reported = file.outline.reported[moment.call - 1];
   return [
     ...(reported ? [`${exact(reported)} reported`] : []),
-    ...(view.unlogged > 0 ? [`${brief(view.unlogged)} (${percent(view.unlogged / view.tokens)}) not in the log`] : []),
+    ...(view.unlogged > 0
+      ? [`${brief(view.unlogged)} (${Math.round((100 * view.unlogged) / view.tokens)}%) not in the log`]
+      : []),
   ];
 }
 
 export function GaugeHeading() {
   const scene = useScene();
-  const { run, view, moment, file } = scene;
+  const { run, view, moment, file, spec } = scene;
   const isAssumed = file.outline.limit.source === "assumed" && run.limit === file.outline.limit.limit;
-  const remarks = remarksOn(scene).join(" · ");
+  const facts = useAnswer(useCallback(() => file.engine.neededFacts(spec), [file, spec]));
+  const score = facts && run.events.length > 0 && scoreText(facts);
+  const remarks = [...remarksOn(scene), ...(score ? [`${score} of needed facts in view`] : [])].join(" · ");
   return (
     <div className="gauge-heading muted">
       <span className="figure">

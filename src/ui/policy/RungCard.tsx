@@ -1,8 +1,11 @@
 import { ArrowDown, ArrowUp, ChevronDown, ChevronUp, Trash2 } from "lucide-react";
 import { type Rung, strategyOf } from "../../policy/strategies/registry";
+import { TAIL_UNITS } from "../../policy/strategies/strategy";
 import { IconButton } from "../common/IconButton";
 import { shadeOfCause } from "../common/shades";
 import { RungSetting, settingText } from "./RungSetting";
+import { SizeField } from "./SizeField";
+import { TriggerField, triggerText } from "./TriggerField";
 
 interface RungCardProps {
   rung: Rung;
@@ -18,6 +21,7 @@ interface RungCardProps {
 export function RungCard({ rung, number, isOpen, onToggle, onChange, onUp, onDown, onRemove }: RungCardProps) {
   const { name, does, settings } = strategyOf(rung);
   const main = settings.filter((setting) => setting.main).map((setting) => settingText(setting, rung));
+  if (rung.trigger) main.push(triggerText(rung.trigger));
   return (
     <div className="card edged rung" data-shade={rung.enabled ? shadeOfCause({ cause: rung.strategy }) : "dropped"}>
       <div className="row check">
@@ -43,6 +47,19 @@ export function RungCard({ rung, number, isOpen, onToggle, onChange, onUp, onDow
           {settings.map((setting) => (
             <RungSetting key={setting.key} setting={setting} rung={rung} onChange={onChange} />
           ))}
+          <TriggerField
+            label="Trigger"
+            unset="the policy's"
+            trigger={rung.trigger}
+            onChange={(trigger) => onChange({ ...rung, trigger })}
+          />
+          <SizeField
+            label="Target"
+            unset="the policy's"
+            units={TAIL_UNITS}
+            size={rung.target}
+            onChange={(target) => onChange({ ...rung, target })}
+          />
           <div className="row">
             <IconButton icon={ArrowUp} label={`Move ${name} up`} disabled={!onUp} onClick={onUp} />
             <IconButton icon={ArrowDown} label={`Move ${name} down`} disabled={!onDown} onClick={onDown} />

@@ -3,8 +3,8 @@ import { counted, percent } from "../../transcript/numbers";
 import { NumberField } from "../common/NumberField";
 
 /** Where a value starts when its unit changes. */
-const USUAL: Record<Size["unit"], number> = {
-  fraction: 0.25,
+export const USUAL_SIZES: Record<Size["unit"], number> = {
+  fraction: 0.5,
   tokens: 4000,
   messages: 10,
   results: 3,
@@ -15,32 +15,57 @@ const USUAL: Record<Size["unit"], number> = {
 export const sizeText = ({ unit, value }: Size): string =>
   unit === "fraction" ? `${percent(value)} of budget` : counted(value, unit.slice(0, -1));
 
+export const SizeValue = ({
+  label,
+  size: { unit, value },
+  onChange,
+}: {
+  label: string;
+  size: Size;
+  onChange(size: Size): void;
+}) => (
+  <NumberField
+    label={label}
+    {...(unit === "fraction" && { notation: "percent", max: 1 })}
+    value={value}
+    onChange={(value) => onChange({ unit, value })}
+  />
+);
+
+export const UnitOptions = ({ units, unset }: { units: Size["unit"][]; unset?: string }) => (
+  <>
+    {unset && <option value="">{unset}</option>}
+    {units.map((unit) => (
+      <option key={unit} value={unit}>
+        {unit === "fraction" ? "of budget" : unit}
+      </option>
+    ))}
+  </>
+);
+
 interface SizeFieldProps {
   label: string;
   units: Size["unit"][];
-  size: Size;
-  onChange(size: Size): void;
+  /** What having no size means, where that is allowed. */
+  unset?: string;
+  size?: Size;
+  onChange(size: Size | undefined): void;
 }
 
-export function SizeField({ label, units, size: { unit, value }, onChange }: SizeFieldProps) {
-  const range = unit === "fraction" ? ({ notation: "percent", max: 1 } as const) : {};
-  const pick = (unit: Size["unit"]) => onChange({ unit, value: USUAL[unit] });
+export function SizeField({ label, units, unset, size, onChange }: SizeFieldProps) {
+  const pick = (unit: Size["unit"] | "") => onChange(unit ? { unit, value: USUAL_SIZES[unit] } : undefined);
   return (
     <div className="setting">
       {label}
       <span className="row size-field">
-        <NumberField label={label} {...range} value={value} onChange={(value) => onChange({ unit, value })} />
+        {size && <SizeValue label={label} size={size} onChange={onChange} />}
         <select
           className="small"
           aria-label={`${label}, unit`}
-          value={unit}
+          value={size?.unit ?? ""}
           onChange={({ target }) => pick(target.value as Size["unit"])}
         >
-          {units.map((each) => (
-            <option key={each} value={each}>
-              {each === "fraction" ? "of budget" : each}
-            </option>
-          ))}
+          <UnitOptions units={units} unset={unset} />
         </select>
       </span>
     </div>

@@ -5,6 +5,7 @@ import { changePolicy } from "../../store/choices";
 import { brief } from "../../transcript/numbers";
 import { Slider } from "../common/Slider";
 import { SizeField } from "./SizeField";
+import { TriggerField } from "./TriggerField";
 
 const PERCENTS = Array.from({ length: 100 }, (_, index) => (index + 1) / 100);
 
@@ -14,20 +15,29 @@ interface ThresholdProps {
   label: string;
 }
 
+export const ThresholdUnits = ({ policy, field, label }: ThresholdProps) =>
+  field === "trigger" ? (
+    <TriggerField label={label} trigger={policy.trigger} onChange={(trigger) => trigger && changePolicy({ trigger })} />
+  ) : (
+    <SizeField
+      label={label}
+      units={TAIL_UNITS}
+      size={policy.target}
+      onChange={(target) => target && changePolicy({ target })}
+    />
+  );
+
 export function Threshold({ policy, field, label }: ThresholdProps) {
   const size = policy[field];
-  if (size.unit !== "fraction") {
-    return (
-      <SizeField label={label} units={TAIL_UNITS} size={size} onChange={(size) => changePolicy({ [field]: size })} />
-    );
-  }
+  if (size.unit !== "fraction") return <ThresholdUnits policy={policy} field={field} label={label} />;
   // A target above the trigger would fire and do nothing, so each slider pushes the other along.
   const change = (value: number) => {
     const other = field === "trigger" ? "target" : "trigger";
-    const crosses = field === "trigger" ? value < policy.target.value : value > policy.trigger.value;
+    const { unit, value: otherValue } = policy[other];
+    const crosses = unit === "fraction" && (field === "trigger" ? value < otherValue : value > otherValue);
     changePolicy({
       [field]: ofBudget(value),
-      ...(crosses && policy[other].unit === "fraction" && { [other]: ofBudget(value) }),
+      ...(crosses && { [other]: ofBudget(value) }),
     });
   };
   const tokens = brief(amountOf(size, budgetOf(policy)).value);

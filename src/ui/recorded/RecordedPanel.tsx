@@ -1,6 +1,5 @@
 import { stepTitle } from "../../analysis/step-words";
-import { DEFAULT_PRESET, NAIVE_PRESET } from "../../policy/presets";
-import { seeUnderPressure, useChoices } from "../../store/choices";
+import { seeNaiveWindow, seeUnderPressure, useChoices } from "../../store/choices";
 import { goToEvent } from "../../store/navigation";
 import { brief, counted, exact, percent } from "../../transcript/numbers";
 import type { Outline } from "../../worker/outline";
@@ -69,14 +68,10 @@ export function RecordedPanel() {
         ) : (
           <p>This run lost nothing: as far as the file shows, every call had the whole history.</p>
         )}
-        <button
-          type="button"
-          className={lastLoss ? "button" : "button primary"}
-          onClick={() => seeUnderPressure(DEFAULT_PRESET)}
-        >
+        <button type="button" className={lastLoss ? "button" : "button primary"} onClick={seeUnderPressure}>
           See it under pressure
         </button>
-        <button type="button" className="button" onClick={() => seeUnderPressure(NAIVE_PRESET)}>
+        <button type="button" className="button" onClick={seeNaiveWindow}>
           See what a naive window forgets
         </button>
       </Section>

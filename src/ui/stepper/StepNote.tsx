@@ -1,13 +1,15 @@
 import { useState } from "react";
+import { createPortal } from "react-dom";
 import type { StepSummary } from "../../analysis/step-summary";
 import { capitalized, firingClause, idleSentence, overBudgetCause, recordedSentence } from "../../analysis/step-words";
 import { isStrategy, STRATEGIES } from "../../policy/strategies/registry";
 import { CLIP_FIRST } from "../../run/replay";
 import { MEASURE } from "../../run/view-at";
-import { select } from "../../store/navigation";
+import { inspect } from "../../store/navigation";
 import type { ShownScene } from "../../store/scene";
 import { counted, exact, rangesOf, rangeText } from "../../transcript/numbers";
 import type { Item } from "../../transcript/run";
+import { CompactionDialog } from "../compaction/CompactionDialog";
 
 const FIRST_RANGES = 8;
 
@@ -22,7 +24,7 @@ function Messages({ verb, items }: { verb: string; items: Item[] }) {
       {(showsAll ? ranges : ranges.slice(0, FIRST_RANGES)).map((range, index) => (
         <span key={range[0]}>
           {index > 0 && ", "}
-          <button type="button" className="link" onClick={() => select(range[0] - 1)}>
+          <button type="button" className="link" onClick={() => inspect(range[0] - 1)}>
             {rangeText(range)}
           </button>
         </span>
@@ -36,6 +38,18 @@ function Messages({ verb, items }: { verb: string; items: Item[] }) {
         </>
       )}
       .
+    </>
+  );
+}
+
+function CompactionLink() {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className="link" onClick={() => setOpen(true)}>
+        See what it did
+      </button>
+      {isOpen && createPortal(<CompactionDialog onClose={() => setOpen(false)} />, document.body)}
     </>
   );
 }
@@ -85,7 +99,9 @@ function RungNote({ scene, step }: { scene: ShownScene; step: StepSummary }) {
   if (!isStrategy(step.cause)) {
     return (
       <>
-        <p>{recordedSentence(step, formatName)}</p>
+        <p>
+          {recordedSentence(step, formatName)} {step.changed.length > 0 && <CompactionLink />}
+        </p>
         <p className="muted">
           {sizes}
           {step.edit?.kind === "clearing" && changes}
@@ -101,7 +117,14 @@ function RungNote({ scene, step }: { scene: ShownScene; step: StepSummary }) {
       : `${does}. Costs ${costs}; loses ${loses}.`;
   return (
     <>
-      <p>{step.idle ? idleSentence(step) : [sizes, changes]}</p>
+      {step.idle ? (
+        <p>{idleSentence(step)}</p>
+      ) : (
+        <p>
+          {sizes}
+          {changes} <CompactionLink />
+        </p>
+      )}
       <p className="muted">{about}</p>
     </>
   );

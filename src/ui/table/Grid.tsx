@@ -2,7 +2,7 @@ import type { ReactTable } from "@tanstack/react-table";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useEffectEvent, useRef } from "react";
 import { useChoices } from "../../store/choices";
-import { select } from "../../store/navigation";
+import { inspect } from "../../store/navigation";
 import type { features, TableRow } from "./columns";
 
 const ROW_HEIGHT = 27;
@@ -30,7 +30,7 @@ export function Grid({ table }: { table: ReactTable<typeof features, TableRow> }
     const move = MOVES[event.key];
     if (!move) return;
     event.preventDefault();
-    select(rows[Math.max(0, Math.min(rows.length - 1, indexOf(selected) + move))]?.original.item);
+    inspect(rows[Math.max(0, Math.min(rows.length - 1, indexOf(selected) + move))]?.original.item);
   };
   const inSight = list.getVirtualItems();
 
@@ -62,7 +62,7 @@ export function Grid({ table }: { table: ReactTable<typeof features, TableRow> }
                   key={row.id}
                   aria-rowindex={index + 2}
                   aria-current={row.original.item === selected}
-                  onClick={() => select(row.original.item)}
+                  onClick={() => inspect(row.original.item)}
                 >
                   {row.getAllCells().map((cell) => (
                     <td key={cell.id} data-column={cell.column.id}>

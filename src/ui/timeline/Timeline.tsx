@@ -6,6 +6,7 @@ import { at } from "../../transcript/lists";
 import { brief } from "../../transcript/numbers";
 import { useOutline, useSceneField } from "../common/use-scene";
 import { useSize } from "../common/use-size";
+import { TimelineLifeline } from "../trace/Lifeline";
 import { TimelineChart } from "./TimelineChart";
 import { Transport } from "./Transport";
 
@@ -61,6 +62,7 @@ export function Timeline() {
           )}
         </div>
       </div>
+      <TimelineLifeline />
       <Transport />
     </section>
   );

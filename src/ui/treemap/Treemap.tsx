@@ -1,8 +1,9 @@
 import { type PointerEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { choose, useChoices } from "../../store/choices";
-import { select } from "../../store/navigation";
+import { inspect } from "../../store/navigation";
 import { useTheme } from "../../store/theme";
 import { brief } from "../../transcript/numbers";
+import { useTrace } from "../common/use-scene";
 import { useSize } from "../common/use-size";
 import { type Box, boxAt, layOut } from "./layout";
 import { paint, paletteFor } from "./paint";
@@ -10,6 +11,7 @@ import { TileTip } from "./TileTip";
 import type { Tile } from "./tiles";
 
 const SMALLEST_MARKER = 12;
+const MOST_TRACED = 60;
 
 function markerFor({ x, y, width, height }: Box) {
   const [across, down] = [Math.max(width, SMALLEST_MARKER), Math.max(height, SMALLEST_MARKER)];
@@ -48,6 +50,8 @@ export function Treemap({ label, tiles, isGrouped = false }: TreemapProps) {
     clientY,
   });
   const hovered = pointer && boxAt(layout.tiles, pointer.x, pointer.y);
+  const holders = new Set<Tile["key"]>(useTrace()?.items.slice(0, MOST_TRACED));
+  const traced = layout.tiles.filter(({ tile }) => tile.source && holders.has(tile.key));
   const chosen = layout.tiles.find(({ tile }) => tile.source && tile.key === selected);
 
   return (
@@ -58,7 +62,7 @@ export function Treemap({ label, tiles, isGrouped = false }: TreemapProps) {
         aria-label={label}
         onPointerMove={(event) => setPointer(placeOf(event))}
         onPointerLeave={() => setPointer(undefined)}
-        onPointerUp={(event) => select(boxAt(layout.tiles, placeOf(event).x, placeOf(event).y)?.tile.source?.item)}
+        onPointerUp={(event) => inspect(boxAt(layout.tiles, placeOf(event).x, placeOf(event).y)?.tile.source?.item)}
       />
       {layout.groups.map(({ name, tokens, x, y, width, height }) => (
         <button
@@ -73,6 +77,9 @@ export function Treemap({ label, tiles, isGrouped = false }: TreemapProps) {
         </button>
       ))}
       {hovered?.tile.shade && <div className="treemap-marker hovered" style={markerFor(hovered)} />}
+      {traced.map((box) => (
+        <div key={box.tile.key} className="treemap-marker traced" style={markerFor(box)} />
+      ))}
       {chosen && <div className="treemap-marker" style={markerFor(chosen)} />}
       {pointer && hovered?.tile.shade && <TileTip tile={hovered.tile} x={pointer.clientX} y={pointer.clientY} />}
     </div>

@@ -3,7 +3,6 @@ import { memo } from "react";
 import { useChoices } from "../../store/choices";
 import { useFile } from "../../store/file";
 import { useSceneStore } from "../../store/scene";
-import { DetailPane } from "../detail/DetailPane";
 import { Gauge } from "../gauge/Gauge";
 import { PolicyPanel } from "../policy/PolicyPanel";
 import { RecordedPanel } from "../recorded/RecordedPanel";
@@ -12,6 +11,7 @@ import { Stepper } from "../stepper/Stepper";
 import { MessageTable } from "../table/MessageTable";
 import { Timeline } from "../timeline/Timeline";
 import { TreemapPanel } from "../treemap/TreemapPanel";
+import { SideTabs } from "./SideTabs";
 import { useShortcuts } from "./shortcuts";
 import { WorkspaceHeader } from "./WorkspaceHeader";
 
@@ -37,7 +37,7 @@ function Panels() {
         </aside>
         <Inspector />
         <aside className="side right" aria-label="Details">
-          <DetailPane />
+          <SideTabs />
         </aside>
       </div>
     </>

@@ -5,6 +5,7 @@ import { Segmented } from "../common/Segmented";
 import { useSceneField } from "../common/use-scene";
 import { ExportMenu } from "../export/ExportMenu";
 import { Header } from "../shell/Header";
+import { TraceField } from "../trace/TraceField";
 
 const MODES = { recorded: "As recorded", whatIf: "What if" };
 
@@ -43,6 +44,7 @@ export function WorkspaceHeader() {
     <Header
       title={<FileTitle />}
       modes={<Segmented strong label="Mode" options={MODES} value={mode} onChange={setMode} />}
+      search={<TraceField />}
       actions={<ExportMenu />}
     />
   );

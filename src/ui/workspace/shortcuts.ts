@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { goToCall, lastCall } from "../../store/choices";
 import { moveCall, moveStep, moveToEvent, select, togglePlaying } from "../../store/navigation";
+import { TRACE_FIELD } from "../trace/TraceField";
 
 export const SHORTCUTS = [
   { key: "ArrowLeft", does: "Previous call", run: () => moveCall(-1) },
@@ -12,6 +13,7 @@ export const SHORTCUTS = [
   { key: "[", does: "Previous event", run: () => moveToEvent(-1) },
   { key: "]", does: "Next event", run: () => moveToEvent(1) },
   { key: "p", does: "Play or pause", run: togglePlaying },
+  { key: "/", does: "Trace a phrase", run: () => document.getElementById(TRACE_FIELD)?.focus() },
   { key: "Escape", does: "Clear the selection", run: () => select(undefined) },
 ];
 

@@ -1,0 +1,149 @@
+import type { Metered } from "../../meter/meter";
+import { budgetOf, type Policy } from "../../policy/policy";
+import { STRATEGIES } from "../../policy/strategies/registry";
+import { tidy } from "../../run/capacity";
+import { rungStepId, type SimulatedRun } from "../../run/replay";
+import { at, sumOf } from "../../transcript/lists";
+import { exact } from "../../transcript/numbers";
+import type { Presence } from "./lifeline";
+import type { Matcher } from "./matcher";
+import { chaptersOf, traceOf } from "./trace";
+
+export type Change =
+  | { kind: "pin message"; number: number }
+  | { kind: "pin phrase" }
+  | { kind: "tail"; rung: string; keep: number; unit: string }
+  | { kind: "order"; rung: string; aheadOf: string }
+  | { kind: "limit"; limit: number };
+
+/** A change of policy that a replay has shown to keep the phrase. */
+export interface Fix {
+  change: Change;
+  policy: Policy;
+  /** The last call up to which it stays. */
+  keptThrough: number;
+  inSummary: boolean;
+  /** Over the calls that were made, against the policy without the fix. */
+  extraTokens: number;
+  extraSummaries: number;
+}
+
+export interface Goal {
+  /** The call that must still have the phrase. */
+  call: number;
+  acceptsSummary: boolean;
+}
+
+export function changeText(change: Change): string {
+  if (change.kind === "pin message") return `Pin message ${change.number}`;
+  if (change.kind === "pin phrase") return "Pin the phrase";
+  if (change.kind === "tail") return `${change.rung}: keep the last ${exact(change.keep)} ${change.unit}`;
+  if (change.kind === "order") return `${change.rung} before ${change.aheadOf.toLowerCase()}`;
+  return `Raise the limit to ${exact(change.limit)}`;
+}
+
+const inputOf = ({ calls }: SimulatedRun) => sumOf(calls.slice(0, -1), ({ tokens }) => tokens);
+
+/** Calls that had to be clipped or went over budget. A fix may not buy the phrase with more of them. */
+const strainOf = ({ calls, budget }: SimulatedRun) =>
+  calls.filter(({ tokens, steps }) => tokens > budget || steps.some(({ cause, idle }) => cause === "clip" && !idle))
+    .length;
+
+const HALVINGS = 9;
+
+/** The least value in (low, high] that passes. Runs are not quite monotonic, so only values that were tried are returned. */
+function leastPassing<Result>(
+  low: number,
+  high: number,
+  round: (value: number) => number,
+  attempt: (value: number) => Result | undefined,
+) {
+  let best = attempt(high);
+  for (let halving = 0; best && halving < HALVINGS; halving++) {
+    const middle = round(Math.sqrt(Math.max(1, low) * high));
+    if (middle <= low || middle >= high) break;
+    const result = attempt(middle);
+    if (result) [best, high] = [result, middle];
+    else low = middle;
+  }
+  return best;
+}
+
+/** The smallest changes to a policy that keep a phrase through a call, pins first. */
+export function fixesFor(
+  metered: Metered,
+  base: SimulatedRun,
+  match: Matcher,
+  goal: Goal,
+  replay: (policy: Policy) => SimulatedRun,
+): Fix[] {
+  const { policy } = base;
+  const trace = traceOf(metered, base, match);
+  const isLost = ({ state }: { state: Presence }) =>
+    state !== "verbatim" && !(state === "summary" && goal.acceptsSummary);
+  const { said } = trace;
+  if (!said) return [];
+  const loss = chaptersOf(metered, base, match, trace).findLast(
+    (chapter) => isLost(chapter) && chapter.from <= goal.call,
+  );
+
+  const attempt = (change: Change, edit: Partial<Policy>) => {
+    const run = replay({ ...policy, ...edit });
+    const { spans } = traceOf(metered, run, match);
+    const kept = spans.filter(({ to }) => to >= (loss?.from ?? goal.call));
+    const keptThrough = (kept.find(isLost)?.from ?? run.calls.length + 1) - 1;
+    if (kept.length === 0 || keptThrough < goal.call) return undefined;
+    const fix: Fix = {
+      change,
+      policy: run.policy,
+      keptThrough,
+      inSummary: kept.some(({ state, from }) => state === "summary" && from <= keptThrough),
+      extraTokens: inputOf(run) - inputOf(base),
+      extraSummaries: run.summaries.length - base.summaries.length,
+    };
+    return {
+      fix,
+      isStrained:
+        change.kind !== "pin phrase" && strainOf(run) > strainOf(base) + (change.kind === "pin message" ? 1 : 0),
+    };
+  };
+
+  const { pins, ladder } = policy;
+  const pinning = (number: number) =>
+    attempt({ kind: "pin message", number }, { pins: { ...pins, messages: [...pins.messages, number] } });
+  const attempts = [
+    said.item < base.sizes.length && !base.withheld.has(said.item) ? pinning(said.item + 1) : undefined,
+    attempt({ kind: "pin phrase" }, { pins: { ...pins, phrases: [...pins.phrases, said.excerpt.match.trim()] } }),
+  ];
+
+  const place = ladder.findIndex((_, index) => rungStepId(index) === loss?.departure?.step.id);
+  const culprit = ladder[place];
+  if (culprit && "keep" in culprit) {
+    const { name } = STRATEGIES[culprit.strategy];
+    const unit = culprit.keep.unit === "fraction" ? "tokens" : culprit.keep.unit;
+    const withTail = (keep: number) =>
+      attempt(
+        { kind: "tail", rung: name, keep, unit },
+        { ladder: ladder.with(place, { ...culprit, keep: { unit, value: keep } }) },
+      );
+    const longest = unit === "tokens" ? budgetOf(policy) : base.sizes.length;
+    attempts.push(
+      leastPassing(culprit.keep.unit === "fraction" ? 0 : culprit.keep.value, longest, Math.round, withTail),
+    );
+    ladder.forEach((rung, index) => {
+      if (index <= place || !rung.enabled || rung.strategy === "clip" || rung.strategy === culprit.strategy) return;
+      const reordered = ladder.toSpliced(index, 1).toSpliced(place, 0, rung);
+      attempts.push(
+        attempt({ kind: "order", rung: STRATEGIES[rung.strategy].name, aheadOf: name }, { ladder: reordered }),
+      );
+    });
+  }
+
+  const whole = at(replay({ ...policy, ladder: [] }).calls, goal.call - 1).tokens;
+  const share = policy.trigger.unit === "fraction" ? Math.max(0.1, policy.trigger.value) : 1;
+  const roomy = tidy((whole / share + policy.reserve) * 1.1);
+  if (loss && roomy > policy.limit)
+    attempts.push(leastPassing(policy.limit, roomy, tidy, (limit) => attempt({ kind: "limit", limit }, { limit })));
+
+  return attempts.flatMap((result) => (result && !result.isStrained ? [result.fix] : []));
+}

@@ -1,0 +1,53 @@
+import type { Metered } from "../../meter/meter";
+import type { Stay } from "../stays";
+
+export type Presence = "verbatim" | "summary" | "unknown" | "absent";
+
+/** From one call to another, both included. */
+export interface Span {
+  from: number;
+  to: number;
+  state: Presence;
+}
+
+export const unreadableStays = ({ conversation }: Metered, stays: readonly Stay[]): Stay[] =>
+  stays.filter(({ item }) => conversation.messages[item]?.unreadable);
+
+/** The unreadable summaries that were written while the text was there to read. */
+export function hidersOf(holders: readonly Stay[], unreadable: readonly Stay[]): Stay[] {
+  const hiders: Stay[] = [];
+  for (const summary of unreadable) {
+    const wasRead = ({ item, from, until }: Stay) =>
+      item < summary.item && from <= summary.from && summary.from <= until;
+    if (holders.some(wasRead) || hiders.some(wasRead)) hiders.push(summary);
+  }
+  return hiders;
+}
+
+export function spansOf(holders: readonly Stay[], hiders: readonly Stay[], first: number, last: number): Span[] {
+  const edges = (stay: Stay, state: Presence) => [
+    { call: stay.from, state, change: 1 },
+    { call: stay.until, state, change: -1 },
+  ];
+  const changes = [
+    { call: first, state: "absent" as Presence, change: 1 },
+    ...holders.flatMap((stay) => edges(stay, stay.isSummary ? "summary" : "verbatim")),
+    ...hiders.flatMap((stay) => edges(stay, "unknown")),
+  ].sort((a, b) => a.call - b.call);
+
+  const inView: Record<Presence, number> = { verbatim: 0, summary: 0, unknown: 0, absent: 0 };
+  const spans: Span[] = [];
+  changes.forEach(({ call, state: changed, change }, index) => {
+    inView[changed] += change;
+    if (call < first || call > last || changes[index + 1]?.call === call) return;
+    const state = (["verbatim", "summary", "unknown"] as const).find((each) => inView[each] > 0) ?? "absent";
+    const previous = spans.at(-1);
+    if (previous?.state === state) return;
+    if (previous) previous.to = call - 1;
+    spans.push({ from: call, to: last, state });
+  });
+  return spans;
+}
+
+export const spanAt = (spans: readonly Span[], call: number): Span | undefined =>
+  spans.find(({ from, to }) => from <= call && call <= to);

@@ -1,0 +1,108 @@
+import { brief, counted, rangeText } from "../../transcript/numbers";
+import { actorOf, capitalized, firingClause } from "../step-words";
+import { type Presence, spanAt } from "./lifeline";
+import type { Standing } from "./standing";
+import type { Chapter, Departure, Saying } from "./trace";
+import type { TraceReport } from "./trace-report";
+
+export const PRESENCE_WORDS: Record<Presence, string> = {
+  verbatim: "verbatim",
+  summary: "only in a summary",
+  unknown: "unknown",
+  absent: "absent",
+};
+
+const SAYERS: Record<string, string> = {
+  user: "said by the user",
+  assistant: "said by the assistant",
+  system: "in the system prompt,",
+  harness: "added by the harness",
+};
+
+export function sayingClause({ speaker, item }: Saying): string {
+  if (speaker === "summary") return "written in a summary";
+  if (speaker === "pinned phrase") return "put back as a pinned phrase";
+  return `${SAYERS[speaker] ?? `returned by ${speaker}`} ${speaker === "system" ? "" : "in "}message ${item + 1}`;
+}
+
+export const callsText = ({ from, to }: Pick<Chapter, "from" | "to">): string =>
+  `${from === to ? "Call" : "Calls"} ${rangeText([from, to])}`;
+
+export function departureClause({ step, fate, item, wasSummary, others }: Departure, harness: string): string {
+  if (wasSummary) return `${actorOf(step, harness)} replaced the summary that held it`;
+  return `${actorOf(step, harness)} ${fate} message ${item + 1}${others > 0 ? `, with ${counted(others, "other")}` : ""}`;
+}
+
+function causeOf({ from, departure }: Chapter, harness: string): string {
+  if (!departure) return "";
+  const { firing, cause, edit, before } = departure.step;
+  const clause = departureClause(departure, harness);
+  if (firing) return `At call ${from} ${firingClause(firing, cause)}, so ${clause}.`;
+  return `At call ${from}, with the view at ${brief(before)}, ${clause}${edit?.trigger ? ` (${edit.trigger} ${edit.kind})` : ""}.`;
+}
+
+function depthSentence({ depth }: Standing): string {
+  if (!depth) return "";
+  const share = Math.round((100 * depth.ahead) / Math.max(1, depth.ahead + depth.behind));
+  return `It sits ${share}% of the way through the view, with ${brief(depth.behind)} tokens after it.`;
+}
+
+/** The answer to "why did the agent forget this?" at one call. */
+export function verdictOf({ said, chapters, standing, hasUnreadable }: TraceReport, harness: string) {
+  const verdict = (headline: string, ...sentences: (string | false | undefined)[]) => ({
+    headline,
+    text: sentences.filter(Boolean).join(" "),
+  });
+  if (!said) {
+    const caveat = hasUnreadable && "An unreadable summary might.";
+    return verdict(
+      "This phrase was never said.",
+      "No message, tool result, argument or summary holds it.",
+      caveat,
+      "Try fewer words.",
+    );
+  }
+  const { call, state, reference, closest } = standing;
+  const origin = `It was first ${sayingClause(said)}.`;
+  const chapter = spanAt(chapters, call) as Chapter | undefined;
+  const nextLoss = chapters.find((later) => later.from > call && later.state !== "verbatim");
+  const outlook = nextLoss && `From call ${nextLoss.from} it is ${PRESENCE_WORDS[nextLoss.state]}.`;
+  const comeback = chapters.find((later) => later.from > call && later.state === "verbatim");
+  if (!chapter)
+    return verdict(
+      `Not said yet at call ${call}.`,
+      `It is first ${sayingClause(said)}, for call ${said.call}.`,
+      outlook,
+    );
+  if (state === "verbatim") {
+    const cleared = "If the agent missed it here, the context is not the cause.";
+    return verdict(`Still in view at call ${call}.`, origin, cleared, depthSentence(standing), outlook);
+  }
+  const cause = causeOf(chapter, harness);
+  if (state === "summary") {
+    return verdict(`Only in a summary since call ${chapter.from}.`, origin, cause, depthSentence(standing), outlook);
+  }
+  if (state === "unknown") {
+    return verdict(
+      `Unknown since call ${chapter.from}.`,
+      origin,
+      cause,
+      "The summary cannot be read, so it may or may not hold the phrase.",
+    );
+  }
+  return verdict(
+    reference
+      ? `Gone since call ${chapter.from}, but reachable.`
+      : `This phrase left the context at call ${chapter.from}.`,
+    origin,
+    cause,
+    reference && "A reference to that message is still in view, so the agent could fetch it again.",
+    closest.length > 0 && "No summary has these exact words.",
+    comeback ? `It comes back at call ${comeback.from}.` : "No later message repeats it.",
+  );
+}
+
+export function chapterClause({ state, saying, departure }: Chapter, harness: string): string {
+  if (state === "verbatim" && saying) return capitalized(sayingClause(saying));
+  return departure ? capitalized(departureClause(departure, harness)) : "";
+}

@@ -1,0 +1,107 @@
+import type { Metered } from "../../meter/meter";
+import { at } from "../../transcript/lists";
+import { isFromCompaction } from "../../transcript/message";
+import type { Item, Run } from "../../transcript/run";
+import { speakerOf } from "../../transcript/speaker";
+import { firstCallAfter } from "../../transcript/structure";
+import type { Fate } from "../../transcript/view";
+import { type Stay, staysOf } from "../stays";
+import { type StepSummary, summaryOfStep } from "../step-summary";
+import { hidersOf, type Span, spansOf, unreadableStays } from "./lifeline";
+import type { Excerpt, Matcher } from "./matcher";
+
+export interface Saying {
+  item: Item;
+  /** "user", "assistant", "summary", a tool's name and so on. */
+  speaker: string;
+  excerpt: Excerpt;
+}
+
+export interface Departure {
+  item: Item;
+  fate: Fate;
+  wasSummary: boolean;
+  step: Omit<StepSummary, "changed" | "inserted">;
+  /** How many other messages the step treated alike. */
+  others: number;
+}
+
+/** One stretch of a phrase's life, and what began it. */
+export interface Chapter extends Span {
+  saying?: Saying;
+  departure?: Departure;
+}
+
+export interface Trace {
+  /** Missing where it was never said. */
+  said?: Saying & { call: number };
+  /** Empty where it was never said. */
+  spans: Span[];
+  holders: Stay[];
+}
+
+function sayingOf(
+  { conversation, structure }: Metered,
+  stay: Pick<Stay, "item" | "isSummary">,
+  excerpt: Excerpt,
+): Saying {
+  const { item, isSummary } = stay;
+  const isMessage = item < conversation.messages.length;
+  const speaker = isSummary
+    ? "summary"
+    : isMessage
+      ? speakerOf(conversation.messages, structure, item)
+      : "pinned phrase";
+  return { item, speaker, excerpt };
+}
+
+export function traceOf(metered: Metered, run: Run, match: Matcher): Trace {
+  const { messages } = metered.conversation;
+  const stays = staysOf(metered, run);
+  const holders = stays.filter(({ parts }) => match(parts));
+  const item = messages.findIndex(
+    (message) => (run.kind === "recorded" || !isFromCompaction(message)) && match(message.parts),
+  );
+  // What no message says may still be in a rung's summary or reference.
+  const source =
+    item < 0
+      ? holders[0]
+      : {
+          item,
+          parts: at(messages, item).parts,
+          isSummary: messages[item]?.origin === "summary",
+          from: firstCallAfter(metered.structure, item),
+        };
+  const excerpt = source && match(source.parts);
+  if (!source || !excerpt) return { spans: [], holders };
+  const spans = spansOf(holders, hidersOf(holders, unreadableStays(metered, stays)), source.from, run.calls.length);
+  return { said: { ...sayingOf(metered, source, excerpt), call: source.from }, spans, holders };
+}
+
+function departureAt(holders: readonly Stay[], call: number, run: Run): Departure | undefined {
+  const { steps } = at(run.calls, call - 1);
+  const ended = holders.flatMap(({ item, isSummary, until, end }) =>
+    until === call && end ? [{ item, isSummary, ...end }] : [],
+  );
+  // The last step to take a copy is the one that took the phrase.
+  const last = ended.sort((a, b) => steps.indexOf(b.step) - steps.indexOf(a.step) || a.item - b.item)[0];
+  if (!last) return undefined;
+  const { changed, inserted: _inserted, ...step } = summaryOfStep(last.step);
+  const alike = changed.find(({ fate }) => fate === last.fate)?.items.length ?? 1;
+  return { item: last.item, fate: last.fate, wasSummary: last.isSummary, step, others: alike - 1 };
+}
+
+export function chaptersOf(metered: Metered, run: Run, match: Matcher, { spans, holders }: Trace): Chapter[] {
+  return spans.map((span) => {
+    const { from, state } = span;
+    const holder = holders.find(
+      (stay) => stay.from <= from && from < stay.until && stay.isSummary === (state === "summary"),
+    );
+    const excerpt = holder && match(holder.parts);
+    return {
+      ...span,
+      saying: holder && excerpt && sayingOf(metered, holder, excerpt),
+      departure: state === "verbatim" ? undefined : departureAt(holders, from, run),
+    };
+  });
+}

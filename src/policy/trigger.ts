@@ -1,0 +1,26 @@
+import { z } from "zod";
+import type { Firing } from "../transcript/run";
+import type { Session } from "./session";
+import { sizeSchema } from "./size";
+
+export const triggerSchema = z.discriminatedUnion("unit", [
+  ...sizeSchema.options,
+  /** Every so many rounds; 1 is every call. */
+  z.strictObject({ unit: z.literal("every"), value: z.int().min(1) }),
+  /** At these calls only, which lets a policy follow a log. */
+  z.strictObject({ unit: z.literal("calls"), value: z.array(z.int().min(1)) }),
+]);
+
+export type Trigger = z.infer<typeof triggerSchema>;
+
+export function firingOf(trigger: Trigger, session: Session): Firing | undefined {
+  const { call } = session;
+  if (trigger.unit === "calls") return trigger.value.includes(call) ? { unit: "calls" } : undefined;
+  if (trigger.unit === "every") {
+    const rounds = call - 1;
+    return trigger.value === 1 || (rounds > 0 && rounds % trigger.value === 0) ? trigger : undefined;
+  }
+  const threshold = session.amount(trigger);
+  const measured = session.view.measure(threshold.unit);
+  return measured > threshold.value ? { ...threshold, measured } : undefined;
+}

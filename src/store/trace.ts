@@ -1,0 +1,23 @@
+import { create } from "zustand";
+import type { Fix } from "../analysis/trace/fixes";
+import type { Query } from "../analysis/trace/matcher";
+import type { FixOffer } from "../worker/tracer";
+import { choose, setPolicy, useChoices } from "./choices";
+
+export const setQuery = (change: Partial<Query>): void =>
+  choose({ query: { ...useChoices.getState().query, ...change }, tab: "trace" });
+
+export const tracePhrase = (text: string): void => setQuery({ text, isRegex: false });
+
+/** The fix behind the present policy and query, for as long as neither changes. */
+export const useAppliedFix = create<{ applied?: { fix: Fix; offer: FixOffer } }>(() => ({}));
+
+useChoices.subscribe((now, before) => {
+  if (now.policy !== before.policy || now.query !== before.query || now.mode !== before.mode)
+    useAppliedFix.setState({ applied: undefined });
+});
+
+export function applyFix(fix: Fix, offer: FixOffer): void {
+  setPolicy(fix.policy);
+  useAppliedFix.setState({ applied: { fix, offer } });
+}

@@ -1,0 +1,92 @@
+import { useCallback } from "react";
+import { changeText, type Fix } from "../../analysis/trace/fixes";
+import { PRESENCE_WORDS } from "../../analysis/trace/trace-words";
+import { capacityFor, useChoices } from "../../store/choices";
+import { useSummarizer } from "../../store/summarizer";
+import { applyFix, useAppliedFix } from "../../store/trace";
+import { brief, counted } from "../../transcript/numbers";
+import { Section } from "../common/Section";
+import { useAnswer } from "../common/use-answer";
+import { useScene } from "../common/use-scene";
+import { useSettled } from "../common/use-settled";
+
+const signed = (amount: number, text: string) => `${amount < 0 ? "−" : "+"}${text}`;
+
+function priceOf({ extraTokens, extraSummaries }: Fix, calls: number): string {
+  const perCall = Math.round(extraTokens / Math.max(1, calls));
+  const summaries =
+    extraSummaries === 0 ? [] : [signed(extraSummaries, counted(Math.abs(extraSummaries), "summary", "summaries"))];
+  return [`${signed(perCall, brief(Math.abs(perCall)))} tokens a call`, ...summaries].join(" · ");
+}
+
+export function Fixes() {
+  const { file, spec, query, moment, run } = useScene();
+  const summarizer = useSummarizer((state) => state.settings);
+  const playing = useChoices((choices) => choices.playing);
+  const request = useCallback(async () => {
+    const offer = await file.engine.fixes({
+      spec,
+      query,
+      call: moment.call,
+      capacity: capacityFor(file.outline),
+      summarizer,
+    });
+    return { offer, spec, query };
+  }, [file, spec, query, moment.call, summarizer]);
+  // Each offer takes some twenty replays, which would hold up a slider.
+  const answer = useAnswer(useSettled(request, playing));
+  const offer = answer?.spec === spec && answer.query === query ? answer.offer : undefined;
+  const last = run.tokens.length;
+  return (
+    <Section title="What would have kept it">
+      {!offer && <p className="muted">Replaying…</p>}
+      {offer?.fixes.length === 0 && (
+        <p className="muted">No single change keeps it through call {offer.call} within the budget.</p>
+      )}
+      {offer?.fixes.map((fix) => (
+        <div key={changeText(fix.change)} className="card row">
+          <div className="field fix">
+            <b>{changeText(fix.change)}</b>
+            <span className="muted">{priceOf(fix, last - 1)}</span>
+            <span className="note">
+              {fix.inSummary ? "In a summary" : "Verbatim"}{" "}
+              {fix.keptThrough === last ? "to the end" : `through call ${fix.keptThrough}`}
+            </span>
+          </div>
+          <button
+            type="button"
+            className="button"
+            aria-label={`Apply: ${changeText(fix.change)}`}
+            onClick={() => applyFix(fix, offer)}
+          >
+            Apply
+          </button>
+        </div>
+      ))}
+      <p className="note">
+        Each is checked by a replay{run.kind === "recorded" && " under a policy fitted to the log"}. The agent's own
+        replies stay as they were recorded.
+      </p>
+    </Section>
+  );
+}
+
+export function AppliedFix() {
+  const applied = useAppliedFix((state) => state.applied);
+  if (!applied) return null;
+  const { unfixed, call } = applied.offer;
+  return (
+    <p className="card edged" data-shade="pinned" role="status">
+      <b>Applied: {changeText(applied.fix.change)}.</b>{" "}
+      {unfixed &&
+        `This policy is fitted to the log: it acts where the log did. Without the fix the loss ${
+          {
+            absent: "reproduces",
+            unknown: "reproduces",
+            summary: "reproduces only in part",
+            verbatim: "does not reproduce",
+          }[unfixed.state]
+        }: at call ${call} the phrase is ${PRESENCE_WORDS[unfixed.state]}${unfixed.state === "summary" ? ", which is not the one the harness wrote" : ""}.`}
+    </p>
+  );
+}

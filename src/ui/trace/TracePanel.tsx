@@ -1,0 +1,122 @@
+import { useState } from "react";
+import type { Excerpt } from "../../analysis/trace/matcher";
+import type { Chapter } from "../../analysis/trace/trace";
+import type { TraceReport } from "../../analysis/trace/trace-report";
+import { callsText, chapterClause, PRESENCE_WORDS, verdictOf } from "../../analysis/trace/trace-words";
+import { goToCall } from "../../store/choices";
+import { inspect, select } from "../../store/navigation";
+import { setQuery } from "../../store/trace";
+import { AskDialog } from "../ask/AskDialog";
+import { Section } from "../common/Section";
+import { useOutline, useSceneField } from "../common/use-scene";
+import { AppliedFix, Fixes } from "./Fixes";
+import { Remarks } from "./Remarks";
+import { Words } from "./Words";
+
+const MOST_CHAPTERS = 12;
+
+const Quote = ({ excerpt: { before, match, after } }: { excerpt: Excerpt }) => (
+  <span className="muted">
+    {before}
+    <mark>{match}</mark>
+    {after}
+  </span>
+);
+
+function ChapterCard({ chapter, excerpt, call }: { chapter: Chapter; excerpt?: Excerpt; call: number }) {
+  const { formatName } = useOutline();
+  const { from, to, state, saying, departure } = chapter;
+  const visit = () => {
+    goToCall(from, departure?.step.id);
+    select((departure ?? saying)?.item);
+  };
+  return (
+    <button
+      type="button"
+      className="card edged field"
+      data-presence={state}
+      aria-current={from <= call && call <= to}
+      onClick={visit}
+    >
+      <span>
+        <b>{callsText(chapter)}</b> · {PRESENCE_WORDS[state]}
+      </span>{" "}
+      <span>{chapterClause(chapter, formatName)}</span> {excerpt && <Quote excerpt={excerpt} />}
+    </button>
+  );
+}
+
+function Report({ trace }: { trace: TraceReport }) {
+  const { headline, text } = verdictOf(trace, useOutline().formatName);
+  const { said, chapters, standing } = trace;
+  const { call, reference, closest } = standing;
+  const first = Math.max(0, chapters.findIndex(({ to }) => to >= call) - MOST_CHAPTERS + 2);
+  return (
+    <>
+      <div className="stack">
+        <h2 className="headline">{headline}</h2>
+        <p className="muted">{text}</p>
+      </div>
+      <AppliedFix />
+      {said && (
+        <Section
+          title="Its life"
+          aside={
+            chapters.length > MOST_CHAPTERS && (
+              <span className="note">
+                {MOST_CHAPTERS} of {chapters.length} stretches
+              </span>
+            )
+          }
+        >
+          {chapters.slice(first, first + MOST_CHAPTERS).map((chapter, index) => (
+            <ChapterCard
+              key={chapter.from}
+              chapter={chapter}
+              excerpt={first + index === 0 ? said.excerpt : undefined}
+              call={call}
+            />
+          ))}
+        </Section>
+      )}
+      {reference && (
+        <Section title="The reference">
+          <button type="button" className="card" onClick={() => inspect(reference.item)}>
+            <code>{reference.text}</code>
+          </button>
+        </Section>
+      )}
+      {chapters.some(({ state }) => state !== "verbatim") && <Fixes />}
+      {closest.length > 0 && (
+        <Section title="Closest in the summary">
+          {closest.map(({ item, words }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: ranked, so the place is the identity
+            <button key={index} type="button" className="card" onClick={() => inspect(item)}>
+              <Words words={words} />
+            </button>
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function TracePanel() {
+  const trace = useSceneField("trace");
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      {trace && (
+        <button type="button" className="note quiet trace-back" onClick={() => setQuery({ text: "" })}>
+          ← What the person said
+        </button>
+      )}
+      {!trace && <Remarks />}
+      {trace && ("error" in trace ? <p className="alert">{trace.error}</p> : <Report trace={trace} />)}
+      <button type="button" className="button" onClick={() => setAsking(true)}>
+        Ask the model…
+      </button>
+      {isAsking && <AskDialog onClose={() => setAsking(false)} />}
+    </>
+  );
+}

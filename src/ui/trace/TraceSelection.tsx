@@ -1,0 +1,31 @@
+import { useEffect, useState } from "react";
+import { tracePhrase } from "../../store/trace";
+import { headOf } from "../../transcript/text";
+
+const LONGEST_SELECTION = 500;
+
+/** Offers to trace whatever text is selected in a message. */
+export function TraceSelection() {
+  const [selected, setSelected] = useState("");
+  useEffect(() => {
+    const read = () => {
+      const selection = getSelection();
+      const isInMessage = selection?.anchorNode?.parentElement?.closest(".part");
+      setSelected(isInMessage ? headOf(String(selection).trim(), LONGEST_SELECTION) : "");
+    };
+    document.addEventListener("selectionchange", read);
+    return () => document.removeEventListener("selectionchange", read);
+  }, []);
+  if (!selected) return null;
+  return (
+    // Pressing the button would otherwise clear the selection before the click lands.
+    <button
+      type="button"
+      className="button primary trace-selection"
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => tracePhrase(selected)}
+    >
+      <span className="clamp">Trace “{selected}”</span>
+    </button>
+  );
+}

@@ -1,0 +1,70 @@
+import { type Fix, fixesFor } from "../analysis/trace/fixes";
+import type { Span } from "../analysis/trace/lifeline";
+import { type Matcher, matcherFor, type Query } from "../analysis/trace/matcher";
+import { traceOf } from "../analysis/trace/trace";
+import { lossFor, type TraceReport, traceReports } from "../analysis/trace/trace-report";
+import type { Capacity, Policy } from "../policy/policy";
+import { fittedPolicy } from "../run/fitted-policy";
+import { InputError } from "../transcript/input-error";
+import { memoizeWeakly } from "../transcript/lists";
+import type { Run } from "../transcript/run";
+import type { RunSpec, Runs, SimulationSpec } from "./runs";
+
+export type TraceAnswer = TraceReport | { error: string };
+
+export interface FixOffer {
+  fixes: Fix[];
+  /** The call that each fix keeps the phrase through, at least. */
+  call: number;
+  /** On a recorded run: how the phrase fares at that call under the fitted policy, with no fix. */
+  unfixed?: Span;
+}
+
+export interface FixRequest {
+  spec: RunSpec;
+  query: Query;
+  call: number;
+  /** For the policy fitted to a recorded run. */
+  capacity: Capacity;
+  summarizer: SimulationSpec["summarizer"];
+}
+
+/** Keeps the latest query's matches, since scrubbing and sliders ask about the same one again and again. */
+export class Tracer {
+  private latest?: { key: string; match: Matcher; reportsOf(run: Run): (call: number) => TraceReport };
+
+  constructor(private readonly runs: Runs) {}
+
+  private prepared(query: Query) {
+    const key = JSON.stringify(query);
+    if (this.latest?.key !== key) {
+      const match = matcherFor(query);
+      this.latest = { key, match, reportsOf: memoizeWeakly((run: Run) => traceReports(this.runs.metered, run, match)) };
+    }
+    return this.latest;
+  }
+
+  report(run: Run, query: Query, call: number): TraceAnswer {
+    try {
+      return this.prepared(query).reportsOf(run)(call);
+    } catch (error) {
+      if (error instanceof InputError) return { error: error.message };
+      throw error;
+    }
+  }
+
+  fixes({ spec, query, call: current, capacity, summarizer }: FixRequest): FixOffer | undefined {
+    const { runs } = this;
+    const { match, reportsOf } = this.prepared(query);
+    const loss = lossFor(reportsOf(runs.of(spec))(current).chapters, current);
+    if (!loss) return undefined;
+    const call = Math.max(loss.from, Math.min(current, loss.to));
+    const replay = (policy: Policy) => runs.trial({ policy, summarizer });
+    const base = replay(spec.policy ?? fittedPolicy(runs.metered, runs.recorded, capacity));
+    // What an offline extract keeps says nothing about what the harness's own summary would.
+    const acceptsSummary = spec.policy !== undefined && loss.state === "absent";
+    const fixes = fixesFor(runs.metered, base, match, { call, acceptsSummary }, replay);
+    const unfixed = traceOf(runs.metered, base, match).spans.find(({ to }) => to >= call);
+    return { fixes, call, unfixed: spec.policy ? undefined : unfixed };
+  }
+}
