@@ -20,9 +20,9 @@ for (const [sample, rule, breach] of [
     await expect(app.details.locator("mark").first()).toContainText(rule, { ignoreCase: true });
     await app.button(/^Apply: Pin message/).click();
     await expect(app.details).toContainText("Still in view");
-    await expect(page.getByRole("region", { name: "Timeline" }).getByRole("img")).toHaveAccessibleName(
-      /^Calls \d+–\d+: verbatim$/,
-    );
+    await expect(
+      page.getByRole("region", { name: "Timeline" }).getByRole("img", { name: /^Calls/ }),
+    ).toHaveAccessibleName(/^Calls \d+–\d+: verbatim$/);
   });
 }
 
@@ -30,9 +30,9 @@ test("a recorded loss shows without a search, and its fix opens a fitted policy"
   await app.open(corpusPath(LOG));
   await expect(app.button(/absent from call 128.*keeps trailers/, app.details)).toBeVisible();
   await page.getByLabel("Trace a phrase").fill("keeps trailers");
-  await expect(page.getByRole("region", { name: "Timeline" }).getByRole("img")).toHaveAccessibleName(
-    "Calls 10–50: verbatim; Calls 51–127: only in a summary; Calls 128–134: absent",
-  );
+  await expect(
+    page.getByRole("region", { name: "Timeline" }).getByRole("img", { name: /^Calls/ }),
+  ).toHaveAccessibleName("Calls 10–50: verbatim; Calls 51–127: only in a summary; Calls 128–134: absent");
   await app.button(/^Apply: Pin message/).click();
   await expect(app.button("What if")).toHaveAttribute("aria-pressed", "true");
   await expect(app.details).toContainText(/Still in view at call 128.*fitted to the log.*Without the fix the loss/);

@@ -2,7 +2,7 @@ import type { Metered } from "../meter/meter";
 import { originalOf } from "../run/view-at";
 import { at, memoizeWeakly } from "../transcript/lists";
 import type { Part } from "../transcript/message";
-import type { Item, Run, Step } from "../transcript/run";
+import { type Item, isDigest, type Run, type Step } from "../transcript/run";
 import type { Fate } from "../transcript/view";
 
 /** The calls that sent an item in one form: from one call up to, and not including, another. */
@@ -31,7 +31,7 @@ function collectStays(metered: Metered, run: Run): Stay[] {
       parts: replacement?.parts ?? original.parts,
       tokens: replacement?.tokens ?? (isInsert ? original.tokens : at(run.sizes, item)),
       isOriginal: !replacement,
-      isSummary: isInsert ? original.kind !== "pinned phrase" : original.origin === "summary",
+      isSummary: isInsert ? isDigest(original.kind) : original.origin === "summary",
       from,
       until: run.calls.length + 1,
     };

@@ -2,7 +2,7 @@ import type { Metered } from "../meter/meter";
 import { hasPublicTokenizer } from "../meter/models";
 import { at } from "../transcript/lists";
 import type { Part } from "../transcript/message";
-import type { Item, PinReason, Run, Step } from "../transcript/run";
+import { type Item, isDigest, type PinReason, type Run, type Step } from "../transcript/run";
 import type { Fate, SentMessage, SentView } from "../transcript/view";
 
 /** The two ends of every call's steps. Any other step is named by its id. */
@@ -107,7 +107,7 @@ export function sentViewAt(metered: Metered, run: Run, moment: Moment): SentView
       const message = record[item];
       if (message) return { ...message, parts: replacement ?? message.parts, number: item + 1, fate, tokens: sent };
       const { role, parts, kind } = at(run.inserts, item - record.length);
-      return { role, parts, origin: kind === "summary" ? "summary" : "copy", fate, tokens: sent };
+      return { role, parts, origin: isDigest(kind) ? "summary" : "copy", fate, tokens: sent };
     });
   const { budget, reserve } = run;
   const estimated = isEstimated(metered, run);

@@ -21,6 +21,8 @@ export interface SummaryRequest {
   sources: SummarySource[];
   /** Room for the text, in counted tokens. */
   maxTokens: number;
+  /** Set for a structured summary: its headings, in order. */
+  sections?: readonly string[];
 }
 
 /** A summary that a model wrote. */

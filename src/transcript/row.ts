@@ -5,7 +5,17 @@ import { speakerOf } from "./speaker";
 import type { Structure } from "./structure";
 import { oneLine, partsText, shortArgument, spokenText } from "./text";
 
-export const KINDS = ["system", "user", "harness", "assistant", "tool result", "summary", "pinned phrase"] as const;
+export const KINDS = [
+  "system",
+  "user",
+  "harness",
+  "assistant",
+  "tool result",
+  "summary",
+  "task state",
+  "pinned phrase",
+  "recalled",
+] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** What a list shows of a message, without its text. */

@@ -7,7 +7,7 @@ export type Item = number;
 
 /** Text that a rung added to the view. */
 export interface Insert {
-  kind: "summary" | "pinned phrase";
+  kind: "summary" | "task state" | "pinned phrase" | "recalled";
   role: Role;
   parts: Part[];
   tokens: number;
@@ -108,6 +108,9 @@ export interface Run {
   pins: PinSpan[];
   calls: Call[];
 }
+
+/** Text that stands for what it replaced, in other words. */
+export const isDigest = (kind: string | undefined): boolean => kind === "summary" || kind === "task state";
 
 export const freedBy = (step: Pick<Step, "before" | "after">): number => step.before - step.after;
 

@@ -5,6 +5,7 @@ import type { Origin, Part } from "../transcript/message";
 import { phrasePattern } from "../transcript/phrase";
 import { insertRow, messageRow, type Row } from "../transcript/row";
 import type { Insert, Item, PinReason, Run } from "../transcript/run";
+import { isDigest } from "../transcript/run";
 import { firstCallAfter, groupOf } from "../transcript/structure";
 import { oneLine, partsText } from "../transcript/text";
 import type { Fate } from "../transcript/view";
@@ -78,7 +79,7 @@ export function detailOf(metered: Metered, run: Run, moment: Moment, item: Item)
 }
 
 const isSummary = ({ conversation }: Metered, run: Run, item: Item) =>
-  (conversation.messages[item]?.origin ?? run.inserts[item - run.sizes.length]?.kind) === "summary";
+  isDigest(conversation.messages[item]?.origin ?? run.inserts[item - run.sizes.length]?.kind);
 
 const SNIPPET_LEAD = 30;
 

@@ -12,7 +12,7 @@ interface Burden {
 }
 
 const FEWEST_TOKENS = 100;
-const LEAST_SHARE = 0.005;
+const LEAST_SHARE = 0.008;
 /** Every long run has a costliest result. It is news only where it is large, and a real part of the whole. */
 const COSTLY = { fewestTokens: 500, leastShare: 0.025, fewestCalls: 3 };
 

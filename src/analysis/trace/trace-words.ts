@@ -43,6 +43,7 @@ function causeOf({ from, departure }: Chapter, harness: string): string {
 
 function depthSentence({ depth }: Standing): string {
   if (!depth) return "";
+  if (depth.behind === 0) return "It is the last thing in the view.";
   const share = Math.round((100 * depth.ahead) / Math.max(1, depth.ahead + depth.behind));
   return `It sits ${share}% of the way through the view, with ${brief(depth.behind)} tokens after it.`;
 }

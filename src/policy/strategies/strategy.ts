@@ -14,8 +14,16 @@ export const rungFields = {
 export const takeAllField = z.boolean().default(false);
 
 /** One control in a rung's editor. */
-export type Setting<Rung> = { key: keyof Rung & string; label: string; main?: boolean } & (
-  | { type: "size"; units: Size["unit"][] }
+export type Setting<Rung> = {
+  key: keyof Rung & string;
+  label: string;
+  main?: boolean;
+} & /** `unset` says what having no size means, where that is allowed. */
+(
+  | { type: "size"; units: Size["unit"][]; unset?: string }
+  | { type: "choice"; options: Record<string, string> }
+  | { type: "text"; unset: string }
+  | { type: "names" }
   | { type: "switch" }
   | { type: "number" }
 );

@@ -1,11 +1,12 @@
 import type { ViewRow } from "../../store/scene";
+import { isDigest } from "../../transcript/run";
 import type { Fate } from "../../transcript/view";
 
 /** What decides a colour: a fate, a summary that is in view, or the part of a request that is no message. */
 export type Shade = Fate | "summary" | "fixed";
 
 export const shadeOf = ({ fate, row }: Pick<ViewRow, "fate" | "row">): Shade =>
-  fate === "kept" && row.kind === "summary" ? "summary" : fate;
+  fate === "kept" && isDigest(row.kind) ? "summary" : fate;
 
 export const colourOf = (shade: Shade): string => `--${shade}`;
 
@@ -13,6 +14,7 @@ const CAUSE_SHADES: Record<string, Shade> = {
   compact: "compacted",
   clearing: "compacted",
   summarize: "summary",
+  "task-state": "summary",
   compaction: "summary",
   clip: "clipped",
   "over budget": "clipped",
