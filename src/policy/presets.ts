@@ -4,8 +4,10 @@ import { type Capacity, capacityOf, POLICY_VERSION, type Policy, policySchema, p
 export interface Preset {
   id: string;
   name: string;
+  group: "core" | "single" | "harness";
   costs: string;
   loses: string;
+  harness?: { source: string; approximates: string; triggerSetting: string; formats: string[] };
   rules: Omit<z.input<typeof policySchema>, "version" | keyof Capacity>;
 }
 
@@ -21,6 +23,7 @@ const NO_PINS = { system: false, task: false, request: false, plan: false };
 export const DEFAULT_PRESET: Preset = {
   id: "cheapest-first",
   name: "Cheapest first",
+  group: "core",
   costs: "Calls a model only when compacting and dropping are not enough.",
   loses: "Old tool results first, then old conversation.",
   rules: { trigger: 0.75, target: 0.5, ladder: HIERARCHY },
@@ -29,6 +32,7 @@ export const DEFAULT_PRESET: Preset = {
 export const NAIVE_PRESET: Preset = {
   id: "oldest-first",
   name: "Oldest first",
+  group: "core",
   costs: "No model call, but once full it edits the prompt at almost every call.",
   loses: "The system prompt and the task go first: the failure to learn from.",
   rules: {
@@ -44,6 +48,7 @@ export const PRESETS: Preset[] = [
   {
     id: "only-when-full",
     name: "Only when full",
+    group: "core",
     costs: "Sends the largest views, and once full it edits them at almost every call.",
     loses: "As little as possible, as late as possible.",
     rules: { trigger: 1, target: 1, ladder: HIERARCHY },
