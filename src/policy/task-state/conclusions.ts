@@ -1,0 +1,24 @@
+import { CONCLUSION } from "../../summarize/offline-extract";
+import { memoizeWeakly } from "../../transcript/lists";
+import type { Message } from "../../transcript/message";
+import { headOf, oneLine, sentencesOf, spokenText } from "../../transcript/text";
+
+const LONGEST_CONCLUSION = 240;
+const SHORTEST_CONCLUSION = 20;
+const CONCLUSIONS_PER_MESSAGE = 3;
+const SCANNED_CHARACTERS = 6000;
+
+const FINDING = /\b(so|therefore|caused by|instead of|confirms|shows|ruled out|decision|the cause)\b/i;
+const INTENTION = /^(?:(?:now|next|first|so),? )?(?:let me|let['’]s|i['’]ll|i will)\b|\?$/i;
+
+const concludes = (sentence: string) =>
+  sentence.length >= SHORTEST_CONCLUSION &&
+  (CONCLUSION.test(sentence) || (FINDING.test(sentence) && !INTENTION.test(sentence)));
+
+/** The sentences in which a reply says what it found or decided. */
+export const conclusionsOf = memoizeWeakly((reply: Message): string[] =>
+  sentencesOf(headOf(spokenText(reply.parts), SCANNED_CHARACTERS))
+    .filter(concludes)
+    .slice(0, CONCLUSIONS_PER_MESSAGE)
+    .map((sentence) => oneLine(sentence.replace(/^[-*#]+ /, ""), LONGEST_CONCLUSION)),
+);

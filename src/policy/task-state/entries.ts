@@ -1,0 +1,47 @@
+import type { Counter } from "../../meter/counter";
+import { sectionsText } from "../../summarize/sections";
+
+export const HEADINGS = [
+  "Goal",
+  "Completed steps",
+  "Pending steps",
+  "Key facts",
+  "Open issues",
+  "Conclusions",
+] as const;
+
+/** One line of the task state. */
+export interface Entry {
+  heading: (typeof HEADINGS)[number];
+  text: string;
+  /** The index of the message it comes from. */
+  message: number;
+  /** Under the cap, the lowest goes first, and the oldest among equals. */
+  worth: number;
+}
+
+export const WORTH = { goal: 8, nextStep: 7, issue: 6, pending: 5, conclusion: 4, change: 4, completed: 3, lookUp: 2 };
+
+export const stateText = (entries: readonly Entry[]): string =>
+  sectionsText(
+    HEADINGS.map((heading) => ({
+      heading,
+      entries: entries
+        .filter((entry) => entry.heading === heading)
+        .sort((a, b) => a.message - b.message)
+        .map(({ text }) => text),
+    })),
+  ).toWellFormed();
+
+/** The entries that fit, most useful first. */
+export function mostUseful(entries: readonly Entry[], maxTokens: number, countLine: Counter): Entry[] {
+  let room = maxTokens;
+  return entries
+    .toSorted((a, b) => b.worth - a.worth || b.message - a.message)
+    .filter(({ text }) => {
+      const tokens = countLine(`- ${text}\n`);
+      if (tokens > room) return false;
+      room -= tokens;
+      return true;
+    });
+}

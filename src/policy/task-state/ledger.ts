@@ -1,0 +1,167 @@
+import { at } from "../../transcript/lists";
+import { isFromCompaction, isReply, isTyped, type Message } from "../../transcript/message";
+import { isPlanCall } from "../../transcript/plan";
+import type { Structure } from "../../transcript/structure";
+import { oneLine, spokenText } from "../../transcript/text";
+import { type Action, actionOf } from "./action";
+import { conclusionsOf } from "./conclusions";
+import { type Entry, WORTH } from "./entries";
+import { outcomeOf } from "./outcome";
+import { planStepsOf } from "./plan-steps";
+
+const LONGEST_GOAL = 240;
+const SUBJECTS_PER_TOOL = 3;
+
+/** A call with what came of it. */
+interface Deed extends Action {
+  message: number;
+  failed: boolean;
+  outcome: string;
+}
+
+const cite = (message: number) => `(message ${message + 1})`;
+
+/** What the task state knows so far. Each message is read once. */
+export class Ledger {
+  private followed = 0;
+  private task: number | undefined;
+  private request: number | undefined;
+  private plan: number | undefined;
+  private readonly passedAt = new Map<string, number>();
+  private readonly changedAt = new Map<string, number>();
+  private readonly done = new Map<string, { count: number; labels: string[]; message: number }>();
+  /** By subject. */
+  private readonly facts = new Map<string, Deed>();
+  /** By attempt. */
+  private readonly failures = new Map<string, Deed>();
+  /** Each sentence, with the message that first stated it. */
+  private readonly conclusions = new Map<string, number>();
+
+  constructor(
+    private readonly messages: readonly Message[],
+    private readonly structure: Structure,
+  ) {}
+
+  /** Reads ahead of what it replaces, so that the state never contradicts a newer plan or pass in the view. */
+  followTo(end: number): void {
+    for (; this.followed < end; this.followed++) {
+      const index = this.followed;
+      const message = at(this.messages, index);
+      if (isFromCompaction(message)) continue;
+      if (isTyped(message)) {
+        if (this.task === undefined) this.task = index;
+        else this.request = index;
+      }
+      if (planStepsOf(message).length > 0) this.plan = index;
+      const deed = this.deedAt(index);
+      if (deed && !deed.failed) this.passedAt.set(deed.attempt, index);
+    }
+  }
+
+  /** Takes in a message that leaves the view. One that a pin held comes later than its turn. */
+  absorb(index: number): void {
+    const message = at(this.messages, index);
+    for (const sentence of isReply(message) ? conclusionsOf(message) : []) {
+      if (!this.conclusions.has(sentence)) this.conclusions.set(sentence, index);
+    }
+    const deed = this.deedAt(index);
+    if (!deed) return;
+    const keepNewest = (deeds: Map<string, Deed>, key: string) => {
+      if ((deeds.get(key)?.message ?? -1) < index) deeds.set(key, deed);
+    };
+    keepNewest(this.facts, deed.subject);
+    if (deed.failed) keepNewest(this.failures, deed.attempt);
+    else this.countDone(deed);
+  }
+
+  entries(): Entry[] {
+    const issues = [...this.failures.values()].filter((failure) => this.laterPass(failure) === undefined);
+    return [
+      ...this.goalEntries(),
+      ...this.stepEntries(issues),
+      ...Array.from(this.facts.values(), (deed) => this.factEntry(deed)),
+      ...issues.map(({ tool, label, outcome, message }): Entry => {
+        const text = `${tool} ${label} failed: ${outcome} ${cite(message)}`;
+        return { heading: "Open issues", text, message, worth: WORTH.issue };
+      }),
+      ...Array.from(this.conclusions, ([sentence, message]): Entry => {
+        return { heading: "Conclusions", text: `${sentence} ${cite(message)}`, message, worth: WORTH.conclusion };
+      }),
+    ];
+  }
+
+  /** Forgets what has been shed, so that the work for one state does not grow with the record. */
+  keepOnly(entries: readonly Entry[]): void {
+    const cited = new Set(entries.map(({ message }) => message));
+    for (const deeds of [this.facts, this.failures]) {
+      for (const [key, { message }] of deeds) if (!cited.has(message)) deeds.delete(key);
+    }
+    for (const [sentence, message] of this.conclusions) if (!cited.has(message)) this.conclusions.delete(sentence);
+  }
+
+  private deedAt(message: number): Deed | undefined {
+    const call = this.structure.answered.get(message);
+    if (!call || isPlanCall(call)) return undefined;
+    const action = actionOf(call);
+    const { isError, reportsFailure, fault, gist } = outcomeOf(at(this.messages, message));
+    const failed = isError || (action.isCommand && reportsFailure);
+    return { ...action, message, failed, outcome: failed ? fault : gist };
+  }
+
+  private laterPass({ attempt, message }: Deed): number | undefined {
+    const passed = this.passedAt.get(attempt) ?? -1;
+    return passed > message ? passed : undefined;
+  }
+
+  private countDone({ tool, subject, label, message, isChange }: Deed): void {
+    if (isChange) this.changedAt.set(subject, Math.max(message, this.changedAt.get(subject) ?? 0));
+    const { count = 0, labels = [] } = this.done.get(tool) ?? {};
+    const latest = [...labels.filter((other) => other !== label), label].slice(-SUBJECTS_PER_TOOL);
+    this.done.set(tool, { count: count + 1, labels: latest, message });
+  }
+
+  private goalEntries(): Entry[] {
+    const quote = (lead: string, message: number | undefined, worth: number): Entry[] => {
+      if (message === undefined) return [];
+      const words = oneLine(spokenText(at(this.messages, message).parts), LONGEST_GOAL);
+      return words ? [{ heading: "Goal", text: `${lead}${words} ${cite(message)}`, message, worth }] : [];
+    };
+    return [...quote("", this.task, WORTH.goal), ...quote("Latest request: ", this.request, WORTH.completed)];
+  }
+
+  private stepEntries(issues: readonly Deed[]): Entry[] {
+    const completed = (text: string, message: number): Entry => {
+      return { heading: "Completed steps", text, message, worth: WORTH.completed };
+    };
+    const pending = (text: string, message: number, worth: number): Entry => {
+      return { heading: "Pending steps", text, message, worth };
+    };
+    const deeds = Array.from(this.done, ([tool, { count, labels, message }]) =>
+      completed(`${tool}${count > labels.length ? ` ×${count}, latest` : ""}: ${labels.join(", ")}`, message),
+    );
+    const { plan } = this;
+    if (plan === undefined) {
+      const retries = issues.map(({ tool, label, message }) =>
+        pending(`Resolve ${tool} ${label}`, message, WORTH.lookUp),
+      );
+      return [...deeds, ...retries];
+    }
+    const steps = planStepsOf(at(this.messages, plan));
+    const ticked = steps.filter(({ isDone }) => isDone).map(({ text }) => completed(text, plan));
+    const open = steps.filter(({ isDone }) => !isDone);
+    return [
+      ...(ticked.length > 0 ? ticked : deeds),
+      ...open.map(({ text }, place) => pending(text, plan, place === 0 ? WORTH.nextStep : WORTH.pending)),
+    ];
+  }
+
+  private factEntry(deed: Deed): Entry {
+    const { tool, subject, label, message } = deed;
+    const passed = deed.failed ? this.laterPass(deed) : undefined;
+    const failure = passed === undefined ? "failed" : `failed, then passed at message ${passed + 1}`;
+    const changed = this.changedAt.get(subject);
+    const history = changed !== undefined && changed < message ? `; changed at message ${changed + 1}` : "";
+    const text = `${label}: ${tool} → ${deed.failed ? failure : deed.outcome} ${cite(message)}${history}`;
+    return { heading: "Key facts", text, message, worth: changed === undefined ? WORTH.lookUp : WORTH.change };
+  }
+}
