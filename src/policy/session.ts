@@ -1,6 +1,7 @@
 import type { ModelSummary, SummaryLookup, SummaryRequest } from "../summarize/request";
 import { at, sumOf } from "../transcript/lists";
 import type { Amount, Item, Replacement } from "../transcript/run";
+import { Backlog } from "./backlog";
 import { PinnedPhrases } from "./pinned-phrases";
 import { type PinSettings, Pins } from "./pins";
 import { amountOf, type Size } from "./size";
@@ -25,6 +26,8 @@ export class Session {
   droppedUnread: number[] = [];
   call = 0;
 
+  private readonly backlogs = new Map<object, Backlog>();
+
   constructor(
     readonly view: WorkingView,
     readonly budget: number,
@@ -43,6 +46,22 @@ export class Session {
   /** The latest reply's index: the model has seen everything before it. */
   get seenEnd(): number {
     return this.view.metered.structure.callEnds[this.call - 2] ?? 0;
+  }
+
+  /** What came since the last call and is not pinned: usually the newest round. */
+  unpinnedArrivals(): number[] {
+    const arrivals: number[] = [];
+    for (let message = this.seenEnd; message < this.view.arrivedEnd; message++) {
+      if (this.view.holds(message) && !this.pins.isPinned(message)) arrivals.push(message);
+    }
+    return arrivals;
+  }
+
+  /** A rung's own backlog. `admits` is asked once for each message. */
+  backlogOf(rung: object, admits: (message: number) => boolean): Backlog {
+    const backlog = this.backlogs.get(rung) ?? new Backlog(this.view, admits);
+    this.backlogs.set(rung, backlog);
+    return backlog;
   }
 
   amount(size: Size): Amount {
@@ -72,6 +91,11 @@ export class Session {
       this.droppedUnread.push(message);
     }
     rescue.apply();
+  }
+
+  /** What a replacement would free, less the pinned passages that would have to go back. */
+  gainOf({ item, tokens }: Replacement): number {
+    return this.view.sentSize(item) - tokens - this.phrases.rescueFrom([item]).tokens;
   }
 
   replace(replacement: Replacement): void {

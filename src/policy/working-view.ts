@@ -6,6 +6,9 @@ import { groupOf } from "../transcript/structure";
 
 const COUNTED_UNITS = ["messages", "results", "rounds", "turns"] as const;
 
+// Up to here, finding each removed item costs less than a pass over the view.
+const FEW_REMOVALS = 16;
+
 const noChanges = (): Pick<Step, "removals" | "replacements" | "insertions"> => ({
   removals: [],
   replacements: [],
@@ -21,6 +24,8 @@ export class WorkingView {
   /** In order, as of the last closed step. */
   items: Item[] = [];
   unlogged = 0;
+  /** Every message that has arrived lies before this index. */
+  arrivedEnd = 0;
 
   /** Each item's present size; zero while it is out of the view. */
   private readonly sent: number[];
@@ -99,34 +104,44 @@ export class WorkingView {
   }
 
   /** The index from which messages belong to a kept tail. A tail in tokens stays within them; any other reaches its count. */
-  tailStart({ unit, value }: Amount): number {
+  tailStart(tail: Amount, weigh = (item: Item) => this.weigh(item, tail.unit)): number {
+    const { unit, value } = tail;
+    if (this.amounts[unit] < value) return this.items.find((item) => this.isMessage(item)) ?? Number.POSITIVE_INFINITY;
     let start = Number.POSITIVE_INFINITY;
     let kept = 0;
     for (let index = this.items.length - 1; index >= 0 && kept < value; index--) {
       const item = at(this.items, index);
       if (!this.isMessage(item)) continue;
-      kept += this.weigh(item, unit);
+      kept += weigh(item);
       if (unit !== "tokens" || kept <= value) start = item;
     }
     return start;
   }
 
+  /** As `tailStart`, but only tool results count towards a tail in tokens. */
+  resultTailStart(tail: Amount): number {
+    if (tail.unit !== "tokens") return this.tailStart(tail);
+    return this.tailStart(tail, (item) => (this.messages[item]?.role === "tool" ? this.sentSize(item) : 0));
+  }
+
+  /** A round may include a harness's copy of a call or result, which a simulation never holds. */
+  heldGroupOf(message: number): number[] {
+    return groupOf(this.metered.structure, message).filter((member) => this.holds(member));
+  }
+
   /** The rounds and lone messages that lie wholly before an index, oldest first. */
   *groupsBefore(end: number): Generator<number[]> {
-    const { structure } = this.metered;
     for (const item of this.items) {
       if (!this.isMessage(item) || !this.holds(item)) continue;
       if (item >= end) return;
-      // A round may include a harness's copy of a call or result, which a simulation never holds.
-      const round = groupOf(structure, item);
-      if (round.find((member) => this.holds(member)) !== item) continue;
-      const group = round.filter((member) => this.holds(member));
-      if (at(group, group.length - 1) < end) yield group;
+      const group = this.heldGroupOf(item);
+      if (group[0] === item && at(group, group.length - 1) < end) yield group;
     }
   }
 
   arrive(message: number): void {
     this.items.push(message);
+    this.arrivedEnd = message + 1;
     this.resize(message, at(this.sizes, message));
   }
 
@@ -163,10 +178,21 @@ export class WorkingView {
     const idle = change();
     const { changes } = this;
     this.changes = noChanges();
-    if (changes.removals.length > 0) this.items = [...new Set(this.items)].filter((item) => this.holds(item));
-    if (changes.insertions.length > 0) this.items.sort((a, b) => this.positionOf(a) - this.positionOf(b) || a - b);
+    this.updateItems(changes);
     const changed = changes.removals.length + changes.replacements.length + changes.insertions.length > 0;
     return { ...heading, ...changes, before, after: this.tokens, idle: changed ? undefined : idle };
+  }
+
+  private updateItems({ removals, insertions }: Pick<Step, "removals" | "insertions">): void {
+    if (removals.length > FEW_REMOVALS || insertions.length > 0) {
+      this.items = [...new Set(this.items)].filter((item) => this.holds(item));
+      if (insertions.length > 0) this.items.sort((a, b) => this.positionOf(a) - this.positionOf(b) || a - b);
+      return;
+    }
+    for (const { item } of removals) {
+      const index = this.items.indexOf(item);
+      if (index >= 0) this.items.splice(index, 1);
+    }
   }
 
   private resize(item: Item, tokens: number): void {

@@ -3,7 +3,8 @@ import { profileOf } from "../meter/models";
 import { budgetOf, type Policy } from "../policy/policy";
 import { Session, type SummaryUse } from "../policy/session";
 import type { Size } from "../policy/size";
-import { clipNewestRound, newestRoundOverflows } from "../policy/strategies/clip";
+import { clipMessage, clipNewestRound, newestRoundOverflows } from "../policy/strategies/clip";
+import { oversizedArrivals } from "../policy/strategies/compact-arrivals";
 import { type Rung, strategyOf } from "../policy/strategies/registry";
 import { firingOf } from "../policy/trigger";
 import { WorkingView } from "../policy/working-view";
@@ -18,22 +19,44 @@ export interface SimulatedRun extends Run {
   summaries: SummaryUse[];
 }
 
+/** The two steps that come ahead of the ladder, in this order, at the calls that need them. */
+export const ARRIVAL_CAP = "arrival-cap";
 export const CLIP_FIRST = "clip-first";
 
 export const rungStepId = (index: number): string => `rung-${index}`;
 
+const wholeBudget = ({ budget }: Session): Size => ({ unit: "tokens", value: budget });
+
+function capArrivals({ ladder }: Policy, session: Session): Step[] {
+  const capping = ladder.flatMap((rung) =>
+    rung.strategy === "compact" && rung.enabled && rung.arrivalCap ? [rung] : [],
+  );
+  const oversized = capping.length > 0 ? oversizedArrivals(capping, session) : [];
+  const [largest] = oversized;
+  if (!largest) return [];
+  const firing = { unit: "tokens", value: largest.cap, measured: largest.size } as const;
+  const step = session.view.step({ id: ARRIVAL_CAP, cause: "compact", firing }, () => {
+    for (const { result, cap } of oversized) clipMessage(session, result, cap);
+    return "no gain";
+  });
+  return [step];
+}
+
+function clipFirst({ ladder }: Policy, session: Session): Step[] {
+  const mayClip = ({ strategy, enabled, trigger }: Rung) =>
+    strategy === "clip" && enabled && (!trigger || firingOf(trigger, session));
+  if (!ladder.some(mayClip) || !newestRoundOverflows(session)) return [];
+  const heading = { id: CLIP_FIRST, cause: "clip", firing: firingOf(wholeBudget(session), session) };
+  return [session.view.step(heading, () => clipNewestRound(session))];
+}
+
 /** One pass down the ladder. Nothing repeats, so a view that cannot shrink is sent as it is. */
 function climb(policy: Policy, session: Session): Step[] {
   const { view } = session;
-  const budget: Size = { unit: "tokens", value: session.budget };
-  const steps: Step[] = [];
+  const budget = wholeBudget(session);
+  const steps = [...capArrivals(policy, session), ...clipFirst(policy, session)];
 
-  if (policy.ladder.some((rung) => rung.strategy === "clip" && rung.enabled) && newestRoundOverflows(session)) {
-    const heading = { id: CLIP_FIRST, cause: "clip", firing: firingOf(budget, session) };
-    steps.push(view.step(heading, () => clipNewestRound(session)));
-  }
-
-  // Measured after that clip, or the huge result would push out the history all the same.
+  // Measured after those steps, or the huge result would push out the history all the same.
   const ladderFiring = firingOf(policy.trigger, session);
   const stepFor = (rung: Rung, index: number): Step => {
     const isClip = rung.strategy === "clip";

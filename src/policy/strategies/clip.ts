@@ -2,6 +2,7 @@ import { z } from "zod";
 import { shrinkToFit } from "../../meter/fit";
 import { at, sumOf } from "../../transcript/lists";
 import type { Idleness } from "../../transcript/run";
+import type { Backlog } from "../backlog";
 import type { Session } from "../session";
 import { clipParts } from "../shorten";
 import { rungFields, type Strategy } from "./strategy";
@@ -43,7 +44,7 @@ export function clipMessage(session: Session, item: number, most: number): void 
   session.replace({ item, fate: "clipped", parts, tokens });
 }
 
-function clipLargest(session: Session, messages: number[], excess: () => number): Idleness {
+function clipLargest(session: Session, messages: number[], excess: () => number, backlog?: Backlog): Idleness {
   const { view } = session;
   let candidates = messages.filter((item) => view.sentSize(item) > SMALLEST_CLIP);
   if (candidates.length === 0) return "nothing to take";
@@ -51,24 +52,22 @@ function clipLargest(session: Session, messages: number[], excess: () => number)
     const sizes = candidates.map((item) => view.sentSize(item));
     const level = levelFor(sizes, excess());
     for (const item of candidates) if (view.sentSize(item) > level) clipMessage(session, item, level);
+    if (level === SMALLEST_CLIP) for (const item of candidates) backlog?.settle(item);
     candidates = candidates.filter((item) => view.sentSize(item) <= level && view.sentSize(item) > SMALLEST_CLIP);
   }
   return "no gain";
 }
 
-const unpinned = ({ view, pins }: Session) => view.items.filter((item) => view.isMessage(item) && !pins.isPinned(item));
-
-const newestRound = (session: Session) => unpinned(session).filter((item) => item >= session.seenEnd);
-
 const sentSizeOf = ({ view }: Session, items: number[]) => sumOf(items, (item) => view.sentSize(item));
 
 /** Whether the pins and the newest round alone exceed the budget. */
 export const newestRoundOverflows = (session: Session): boolean =>
-  session.view.tokens > session.budget && session.floor + sentSizeOf(session, newestRound(session)) > session.budget;
+  session.view.tokens > session.budget &&
+  session.floor + sentSizeOf(session, session.unpinnedArrivals()) > session.budget;
 
 /** Runs ahead of the ladder, so that one huge result does not push out the history. */
 export function clipNewestRound(session: Session): Idleness {
-  const round = newestRound(session);
+  const round = session.unpinnedArrivals();
   const room = Math.floor((session.budget - session.floor) / 2);
   return clipLargest(session, round, () => sentSizeOf(session, round) - room);
 }
@@ -79,5 +78,13 @@ export const clip: Strategy<z.infer<typeof clipSchema>> = {
   costs: "no model call",
   loses: "the middle of those messages, even recent ones",
   settings: [],
-  run: (_rung, session, target) => clipLargest(session, unpinned(session), () => session.excessOver(target)),
+  run(rung, session, target) {
+    const { view, pins } = session;
+    const backlog = session.backlogOf(rung, (message) => view.sentSize(message) > SMALLEST_CLIP);
+    const unpinned = [...backlog.before(view.arrivedEnd)].filter((message) => !pins.isPinned(message));
+    // Clipping removes no message, so it could never reach a target that counts them.
+    const most = target.unit === "tokens" ? target.value : session.budget;
+    if (view.tokens <= most) return "not needed";
+    return clipLargest(session, unpinned, () => view.tokens - most, backlog);
+  },
 };

@@ -1,17 +1,25 @@
 import { z } from "zod";
 import { clip, clipSchema } from "./clip";
 import { compact, compactSchema } from "./compact";
+import { evict, evictSchema } from "./evict";
 import type { Strategy } from "./strategy";
 import { summarize, summarizeSchema } from "./summarize";
 import { slidingWindow, windowSchema } from "./window";
 
-export const rungSchema = z.discriminatedUnion("strategy", [compactSchema, windowSchema, summarizeSchema, clipSchema]);
+export const rungSchema = z.discriminatedUnion("strategy", [
+  compactSchema,
+  evictSchema,
+  windowSchema,
+  summarizeSchema,
+  clipSchema,
+]);
 
 export type Rung = z.infer<typeof rungSchema>;
 export type StrategyId = Rung["strategy"];
 
 export const STRATEGIES: { [Id in StrategyId]: Strategy<Extract<Rung, { strategy: Id }>> } = {
   compact,
+  evict,
   window: slidingWindow,
   summarize,
   clip,

@@ -1,0 +1,10 @@
+import { z } from "zod";
+import { speakerOf } from "../transcript/speaker";
+import type { WorkingView } from "./working-view";
+
+export const excludeToolsField = z.array(z.string().min(1)).default([]);
+
+export const EXCLUDE_TOOLS_SETTING = { key: "excludeTools", label: "Never these tools", type: "names" } as const;
+
+export const isExcludedResult = (view: WorkingView, result: number, excludeTools: readonly string[]): boolean =>
+  excludeTools.includes(speakerOf(view.messages, view.metered.structure, result));
