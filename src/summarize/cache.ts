@@ -12,7 +12,7 @@ const hashOfParts = memoizeWeakly((parts: readonly Part[]) => hashOf(partsText(p
 
 /** Leaves out the endpoint and window, so that adjusting them after an error keeps what is already paid for. */
 export function summaryKey(
-  { task, previous, sources, maxTokens }: SummaryRequest,
+  { task, previous, sources, maxTokens, sections }: SummaryRequest,
   { model, prompt }: SummarizerSettings,
 ): string {
   const read = sources.map(({ number, speaker, isResult, isError, parts }) => [
@@ -22,7 +22,7 @@ export function summaryKey(
     isError,
     hashOfParts(parts),
   ]);
-  return hashOf(JSON.stringify([model.trim(), prompt.trim(), maxTokens, task, previous, read]));
+  return hashOf(JSON.stringify([model.trim(), prompt.trim(), maxTokens, task, previous, read, sections]));
 }
 
 export const lookupIn =

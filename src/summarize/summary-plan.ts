@@ -6,10 +6,12 @@ import { abridged, chunkText, inChunks, type Passage, passageSize } from "./chun
 import { OVERRUN, replyRoom } from "./reply-room";
 import type { SummaryRequest, SummarySource } from "./request";
 import { SMALLEST_WINDOW, type SummarizerSettings } from "./settings";
+import { formatInstruction } from "./structured-reply";
 
 /** How one summary is asked for: a request for each chunk. */
 export interface SummaryPlan {
   task: string;
+  sections: SummaryRequest["sections"];
   /** The summary so far, as the first request is shown it. */
   opening: string;
   chunks: Passage[][];
@@ -34,7 +36,7 @@ const WORDS_PER_TOKEN = 0.55;
 const section = (tag: string, text: string) => (text ? `<${tag}>\n${text}\n</${tag}>\n\n` : "");
 
 export function promptFor(
-  { task, maxTokens }: Pick<SummaryPlan, "task" | "maxTokens">,
+  { task, maxTokens, sections }: Pick<SummaryPlan, "task" | "maxTokens" | "sections">,
   soFar: string,
   chunk: readonly Passage[],
 ): string {
@@ -44,6 +46,7 @@ export function promptFor(
     section("summary_so_far", soFar),
     section("messages", chunkText(chunk)),
     `Write the summary${soFar ? " that replaces the summary so far" : ""}, in at most ${words} words.`,
+    sections ? ` ${formatInstruction(sections)}` : "",
   ].join("");
 }
 
@@ -66,9 +69,10 @@ export function planSummary(request: SummaryRequest, settings: SummarizerSetting
   const carriedTokens = Math.ceil(maxTokens * OVERRUN);
   const inputRoom = Math.floor((window - replyRoom(maxTokens, window)) * TRUSTED_SHARE);
   const task = abridged(request.task, Math.floor(inputRoom * TASK_SHARE), count);
-  const emptyPrompt = promptFor({ task, maxTokens }, ".", [{ heading: "", text: "", tokens: 0 }]);
+  const { sections } = request;
+  const emptyPrompt = promptFor({ task, maxTokens, sections }, ".", [{ heading: "", text: "", tokens: 0 }]);
   const fixedTokens = count(settings.prompt) + count(emptyPrompt);
-  const common = { task, maxTokens, carriedTokens, fixedTokens };
+  const common = { task, sections, maxTokens, carriedTokens, fixedTokens };
 
   const messages = request.sources.map((source) => passageOf(source, count));
   const previous = { heading: "Earlier summary", text: request.previous, tokens: count(request.previous) };

@@ -2,9 +2,12 @@ import type { Counter } from "../meter/counter";
 import { sumOf } from "../transcript/lists";
 import { abridged, passageSize } from "./chunks";
 import { type Completion, complete } from "./complete";
+import { cutToCap } from "./cut-to-cap";
 import { ModelError } from "./failures";
 import type { ModelSummary, SummaryRequest } from "./request";
+import { sectionsText } from "./sections";
 import { type SummarizerSettings, settingsProblem } from "./settings";
+import { sectionsFromReply } from "./structured-reply";
 import { planSummary, promptFor } from "./summary-plan";
 import type { Connection } from "./transport";
 
@@ -43,15 +46,19 @@ export async function writeSummary(
     throw new ModelError("The prompt leaves no room for messages. Shorten it, or raise the summarizer's window.");
   }
 
+  const { sections, carriedTokens } = plan;
+  const carried = (text: string) =>
+    sections ? cutToCap(text, { maxTokens: carriedTokens, sections }, count) : abridged(text, carriedTokens, count);
+
   const started = performance.now();
   const replies: Completion[] = [];
   let text = "";
   for (const chunk of plan.chunks) {
-    const soFar = replies.length === 0 ? plan.opening : abridged(text, plan.carriedTokens, count);
+    const soFar = replies.length === 0 ? plan.opening : carried(text);
     const question = { system: settings.prompt, prompt: promptFor(plan, soFar, chunk), maxTokens: plan.maxTokens };
     const reply = await complete(question, connection);
     replies.push(reply);
-    text = reply.text;
+    text = sections ? sectionsText(sectionsFromReply(reply.text, sections)) : reply.text;
   }
   return {
     text,

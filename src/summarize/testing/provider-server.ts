@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { parseArguments } from "../../transcript/text";
 import { defaultSettings, type ProviderId, type SummarizerSettings } from "../settings";
 import { type Asked, type Ending, WIRE_FORMATS, type WireRequest } from "./wire-formats";
 
@@ -51,6 +52,14 @@ const PROVIDER_IDS = Object.keys(WIRE_FORMATS) as ProviderId[];
 
 const roughTokens = (text: string) => Math.ceil(text.length / 4);
 
+/** A structured request ends with its sections as a JSON object. The text goes in the first of them. */
+function defaultReply({ prompt }: Asked, number: number): string {
+  const text = `Model summary ${number}.`;
+  const sections = parseArguments(prompt.slice(prompt.lastIndexOf("\n"))) ?? {};
+  const [first] = Object.keys(sections);
+  return first === undefined ? text : JSON.stringify({ ...sections, [first]: [text] });
+}
+
 function answer(request: RecordedRequest, number: number, scripted: Scripted, response: ServerResponse): void {
   const { provider, key = "", system, prompt } = request;
   const format = WIRE_FORMATS[provider];
@@ -72,8 +81,8 @@ function answer(request: RecordedRequest, number: number, scripted: Scripted, re
   }
   const echo = `Incorrect API key provided: ${key} (${key.slice(0, 5)}****${key.slice(-4)}).`;
   const answers: Record<typeof scripted, () => void> = {
-    ok: () => reply(`Model summary ${number}.`),
-    "no-cors": () => reply(`Model summary ${number}.`),
+    ok: () => reply(defaultReply(request, number)),
+    "no-cors": () => reply(defaultReply(request, number)),
     unauthorized: () => write(401, format.error(401, echo)),
     "rate-limited": () => write(429, format.error(429, "Too many requests."), { "retry-after": "0" }),
     hang: () => {},

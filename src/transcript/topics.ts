@@ -1,0 +1,68 @@
+import { memoizeWeakly } from "./lists";
+import { isReply, isTyped, type Message } from "./message";
+import { partsText, spokenText } from "./text";
+import { vocabularyOf } from "./topics-vocabulary";
+
+const LONG_PAUSE = 30 * 60 * 1000;
+
+/** A word counts as familiar for this many messages of conversation, or a long topic would come to know every word. */
+const REMEMBERED_MESSAGES = 60;
+
+const CUE_LENGTH = 160;
+const NEW_SUBJECT =
+  /\b((new|next|another|different|separate|second|third|last|final) (topic|subject|task|question|matter|thing)|(switch|chang)\w* (of |the )?(topics?|subjects?|gears)|mov(e|ing) on|unrelated|separately|something else|on another note)\b/i;
+const NEXT_STEP = /(^|[.!?]\s+)(ok(ay)?,? )?(now|next|finally|lastly)\b/i;
+const FOLLOW_UP =
+  /^(yes|yeah|yep|no|nope|sure|but|and|also|so|why|wait|actually|still|continue|go (on|ahead)|try|it|that|this|those|these)\b/i;
+
+/** A topic starts where at least `fewestWords` are typed and at most `mostFamiliar` of them were in use. */
+interface Threshold {
+  fewestWords: number;
+  mostFamiliar: number;
+}
+
+const ANNOUNCED: Threshold = { fewestWords: 1, mostFamiliar: 1 };
+const HINTED: Threshold = { fewestWords: 3, mostFamiliar: 0.5 };
+const UNANNOUNCED: Threshold = { fewestWords: 5, mostFamiliar: 0.15 };
+
+function thresholdFor(typed: Message, before: Message | undefined): Threshold | undefined {
+  const opening = spokenText(typed.parts).trimStart().slice(0, CUE_LENGTH);
+  if (NEW_SUBJECT.test(opening)) return ANNOUNCED;
+  if (FOLLOW_UP.test(opening)) return undefined;
+  const pause = typed.time !== undefined && before?.time !== undefined ? typed.time - before.time : 0;
+  if (pause >= LONG_PAUSE || NEXT_STEP.test(opening)) return HINTED;
+  // An answer brings new words to the same topic.
+  return before && isReply(before) && /[?？]\s*$/.test(spokenText(before.parts).slice(-8)) ? undefined : UNANNOUNCED;
+}
+
+/**
+ * The index of each topic's first message, which the person typed. The first thing typed starts the first topic.
+ * Nothing later plays a part in whether a topic starts at a message, so a replay may use this at any call.
+ */
+export const topicStartsOf = memoizeWeakly((messages: readonly Message[]): number[] => {
+  const starts: number[] = [];
+  const lastUsed = new Map<string, number>();
+  let said = 0;
+  let before: Message | undefined;
+
+  const changesTopic = (typed: Message, words: string[]): boolean => {
+    // Several messages in a row are one request.
+    const threshold = before && isTyped(before) ? undefined : thresholdFor(typed, before);
+    if (!threshold || words.length < threshold.fewestWords) return false;
+    const familiar = words.filter((word) => said - (lastUsed.get(word) ?? -Infinity) <= REMEMBERED_MESSAGES);
+    return familiar.length <= threshold.mostFamiliar * words.length;
+  };
+
+  messages.forEach((message, index) => {
+    if (!isTyped(message) && !isReply(message)) return;
+    const words = vocabularyOf(partsText(message.parts.filter(({ type }) => type !== "reasoning")));
+    if (isTyped(message) && (starts.length === 0 || changesTopic(message, words))) {
+      starts.push(index);
+      lastUsed.clear();
+    }
+    said++;
+    for (const word of words) lastUsed.set(word, said);
+    before = message;
+  });
+  return starts;
+});
