@@ -25,6 +25,8 @@ export const CLIP_FIRST = "clip-first";
 
 export const rungStepId = (index: number): string => `rung-${index}`;
 
+export const isRungStep = ({ id }: Pick<Step, "id">): boolean => id.startsWith("rung-");
+
 const wholeBudget = ({ budget }: Session): Size => ({ unit: "tokens", value: budget });
 
 function capArrivals({ ladder }: Policy, session: Session): Step[] {

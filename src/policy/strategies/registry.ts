@@ -4,6 +4,7 @@ import { compact, compactSchema } from "./compact";
 import { evict, evictSchema } from "./evict";
 import type { Strategy } from "./strategy";
 import { summarize, summarizeSchema } from "./summarize";
+import { taskState, taskStateSchema } from "./task-state";
 import { slidingWindow, windowSchema } from "./window";
 
 export const rungSchema = z.discriminatedUnion("strategy", [
@@ -11,6 +12,7 @@ export const rungSchema = z.discriminatedUnion("strategy", [
   evictSchema,
   windowSchema,
   summarizeSchema,
+  taskStateSchema,
   clipSchema,
 ]);
 
@@ -22,6 +24,7 @@ export const STRATEGIES: { [Id in StrategyId]: Strategy<Extract<Rung, { strategy
   evict,
   window: slidingWindow,
   summarize,
+  "task-state": taskState,
   clip,
 };
 
