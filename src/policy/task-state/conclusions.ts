@@ -11,14 +11,19 @@ const SCANNED_CHARACTERS = 6000;
 const FINDING = /\b(so|therefore|caused by|instead of|confirms|shows|ruled out|decision|the cause)\b/i;
 const INTENTION = /^(?:(?:now|next|first|so),? )?(?:let me|let['’]s|i['’]ll|i will)\b|\?$/i;
 
-const concludes = (sentence: string) =>
-  sentence.length >= SHORTEST_CONCLUSION &&
-  (CONCLUSION.test(sentence) || (FINDING.test(sentence) && !INTENTION.test(sentence)));
+const OBSERVATION = /\d|\b(but|only|not|no)\b/i;
+const LIST_STEP = /^(?:\d+[.)]|[-*] \[[ x]\]) /i;
+
+const isStatement = (sentence: string) =>
+  sentence.length >= SHORTEST_CONCLUSION && !INTENTION.test(sentence) && !LIST_STEP.test(sentence);
+
+const concludes = (sentence: string) => CONCLUSION.test(sentence) || FINDING.test(sentence);
 
 /** The sentences in which a reply says what it found or decided. */
-export const conclusionsOf = memoizeWeakly((reply: Message): string[] =>
-  sentencesOf(headOf(spokenText(reply.parts), SCANNED_CHARACTERS))
-    .filter(concludes)
+export const conclusionsOf = memoizeWeakly((reply: Message): string[] => {
+  const statements = sentencesOf(headOf(spokenText(reply.parts), SCANNED_CHARACTERS)).filter(isStatement);
+  const observations = statements.filter((sentence) => OBSERVATION.test(sentence));
+  return [...new Set([...statements.filter(concludes), ...observations])]
     .slice(0, CONCLUSIONS_PER_MESSAGE)
-    .map((sentence) => oneLine(sentence.replace(/^[-*#]+ /, ""), LONGEST_CONCLUSION)),
-);
+    .map((sentence) => oneLine(sentence.replace(/^[-*#]+ /, ""), LONGEST_CONCLUSION));
+});

@@ -20,7 +20,18 @@ export interface Entry {
   worth: number;
 }
 
-export const WORTH = { goal: 8, nextStep: 7, issue: 6, pending: 5, conclusion: 4, change: 4, completed: 3, lookUp: 2 };
+/** What cannot be found again outranks what one more call would bring back. */
+export const WORTH = {
+  goal: 9,
+  nextStep: 8,
+  issue: 7,
+  pending: 6,
+  conclusion: 5,
+  change: 5,
+  completed: 4,
+  run: 3,
+  lookUp: 2,
+};
 
 export const stateText = (entries: readonly Entry[]): string =>
   sectionsText(

@@ -80,9 +80,9 @@ export class Ledger {
       ...this.goalEntries(),
       ...this.stepEntries(issues),
       ...Array.from(this.facts.values(), (deed) => this.factEntry(deed)),
-      ...issues.map(({ tool, label, outcome, message }): Entry => {
+      ...issues.map(({ tool, label, outcome, message, isLookUp }): Entry => {
         const text = `${tool} ${label} failed: ${outcome} ${cite(message)}`;
-        return { heading: "Open issues", text, message, worth: WORTH.issue };
+        return { heading: "Open issues", text, message, worth: isLookUp ? WORTH.run : WORTH.issue };
       }),
       ...Array.from(this.conclusions, ([sentence, message]): Entry => {
         return { heading: "Conclusions", text: `${sentence} ${cite(message)}`, message, worth: WORTH.conclusion };
@@ -113,10 +113,10 @@ export class Ledger {
     return passed > message ? passed : undefined;
   }
 
-  private countDone({ tool, subject, label, message, isChange }: Deed): void {
+  private countDone({ tool, subject, label, details, message, isChange }: Deed): void {
     if (isChange) this.changedAt.set(subject, Math.max(message, this.changedAt.get(subject) ?? 0));
     const { count = 0, labels = [] } = this.done.get(tool) ?? {};
-    const latest = [...labels.filter((other) => other !== label), label].slice(-SUBJECTS_PER_TOOL);
+    const latest = [...labels.filter((other) => other !== label + details), label + details].slice(-SUBJECTS_PER_TOOL);
     this.done.set(tool, { count: count + 1, labels: latest, message });
   }
 
@@ -126,7 +126,7 @@ export class Ledger {
       const words = oneLine(spokenText(at(this.messages, message).parts), LONGEST_GOAL);
       return words ? [{ heading: "Goal", text: `${lead}${words} ${cite(message)}`, message, worth }] : [];
     };
-    return [...quote("", this.task, WORTH.goal), ...quote("Latest request: ", this.request, WORTH.completed)];
+    return [...quote("", this.task, WORTH.goal), ...quote("Latest request: ", this.request, WORTH.pending)];
   }
 
   private stepEntries(issues: readonly Deed[]): Entry[] {
@@ -141,9 +141,9 @@ export class Ledger {
     );
     const { plan } = this;
     if (plan === undefined) {
-      const retries = issues.map(({ tool, label, message }) =>
-        pending(`Resolve ${tool} ${label}`, message, WORTH.lookUp),
-      );
+      const retries = issues
+        .filter(({ isLookUp }) => !isLookUp)
+        .map(({ tool, label, message }) => pending(`Resolve ${tool} ${label}`, message, WORTH.lookUp));
       return [...deeds, ...retries];
     }
     const steps = planStepsOf(at(this.messages, plan));
@@ -156,12 +156,17 @@ export class Ledger {
   }
 
   private factEntry(deed: Deed): Entry {
-    const { tool, subject, label, message } = deed;
+    const { tool, subject, label, details, message } = deed;
     const passed = deed.failed ? this.laterPass(deed) : undefined;
     const failure = passed === undefined ? "failed" : `failed, then passed at message ${passed + 1}`;
+    // A change's receipt tends to repeat its whole path.
+    const outcome = deed.isChange
+      ? deed.outcome.replace(subject, () => subject.split("/").at(-1) ?? subject)
+      : deed.outcome;
     const changed = this.changedAt.get(subject);
     const history = changed !== undefined && changed < message ? `; changed at message ${changed + 1}` : "";
-    const text = `${label}: ${tool} → ${deed.failed ? failure : deed.outcome} ${cite(message)}${history}`;
-    return { heading: "Key facts", text, message, worth: changed === undefined ? WORTH.lookUp : WORTH.change };
+    const text = `${label}: ${tool}${details} → ${deed.failed ? failure : outcome} ${cite(message)}${history}`;
+    const worthUnchanged = deed.isCommand ? WORTH.run : WORTH.lookUp;
+    return { heading: "Key facts", text, message, worth: changed === undefined ? worthUnchanged : WORTH.change };
   }
 }

@@ -14,7 +14,8 @@ export interface Outcome {
   gist: string;
 }
 
-const LONGEST_GIST = 200;
+const LONGEST_GIST = 260;
+const LONGEST_FAULT_LINE = 140;
 const SCANNED_CHARACTERS = 3000;
 
 const OPENS_AS_ERROR = /^(?:<tool_use_error>|(?:\w*error|\w*exception|fatal)(?::|\s-\s)|failed to |traceback \(most)/i;
@@ -25,8 +26,9 @@ const NAMES_A_CAUSE = /\w*(?:error|exception)\b.*:|\bfatal:|not found|no such|de
 const NAMES_A_FAILURE = /\bfail(?:ed|ing|ure)?\b/i;
 const TALLY = /\b\d+ (?:passed|passing|failed|failing)\b/;
 const WRAPPING = /^(?:exit code|wall time|chunk id|output:$|original token count|process exited|traceback \(most)/i;
-const DECLARATION =
-  /^(?:\s*\d+[\t→:|] ?)?(?:export |pub )?(?:default |async )?(?:function|class|def|fn|func|interface|struct) (\w+)/gm;
+const LINE_NUMBER = /^ {0,8}\d+[\t→]/gm;
+const RULER = /^[-+|=:\s]*$/;
+const DECLARATION = /^(?:export |pub )?(?:default |async )?(?:function|class|def|fn|func|interface|struct) (\w+)/gm;
 
 const isPlain = (value: unknown) => value !== null && typeof value !== "object";
 
@@ -48,13 +50,15 @@ function gistOf(text: string, lines: string[]): string {
   const lineCount = text.split("\n").length;
   const names = Array.from(text.matchAll(DECLARATION), ([, name]) => name);
   if (names.length > 0) return `${lineCount} lines, defines ${names.join(", ")}`;
-  return lineCount > 1 ? `${lineCount} lines: ${oneLine(whole, LONGEST_GIST / 2)}` : whole;
+  // After a title or header, the lines with figures are the ones that cannot be guessed.
+  const figures = lines.filter((line, index) => index === 0 || /\d/.test(line));
+  return lineCount > 1 ? `${lineCount} lines: ${(figures.length > 1 ? figures : lines).join("; ")}` : whole;
 }
 
 function faultOf(lines: string[]): string {
   const telling = [NAMES_A_FAILURE, NAMES_A_CAUSE].flatMap((sign) => lines.find((line) => sign.test(line)) ?? []);
   const chosen = telling.length > 0 ? [...new Set(telling)] : lines.slice(0, 2);
-  return chosen.map((line) => oneLine(line, LONGEST_GIST / Math.sqrt(chosen.length))).join("; ") || "no output";
+  return chosen.map((line) => oneLine(line, LONGEST_FAULT_LINE)).join("; ") || "no output";
 }
 
 /** A run reports at its start or its end. */
@@ -66,13 +70,14 @@ const endsOf = (text: string) =>
 export const outcomeOf = memoizeWeakly((result: Message): Outcome => {
   const raw = partsText(result.parts).trim();
   const fields = raw.startsWith("{") ? parseArguments(raw) : undefined;
-  const text = typeof fields?.output === "string" ? fields.output : fields ? fieldsText(fields) : raw;
+  const output = typeof fields?.output === "string" ? fields.output : fields ? fieldsText(fields) : raw;
+  const text = output.replace(LINE_NUMBER, "");
   const ends = endsOf(text);
   const lines = ends
     .replace(/<\/?tool_use_error>/g, "")
     .split("\n")
-    .map((line) => line.trim())
-    .filter((line) => line && !WRAPPING.test(line));
+    .map((line) => line.replace(/\s+/g, " ").trim())
+    .filter((line) => !RULER.test(line) && !WRAPPING.test(line));
   const exitCode = (fields ? /"(?:exit_?code|returncode)": ?(-?\d+)/i.exec(raw) : EXIT_CODE.exec(ends))?.[1] ?? "0";
   const isErrorRecord = Boolean(fields?.error) || fields?.success === false || fields?.status === "error";
   return {
