@@ -10,7 +10,7 @@ it.each(PRESETS)("the preset $id saves, loads and is recognized", (preset) => {
   const loaded = parsePolicy(policyText(policy));
   expect(loaded).toEqual(policy);
   expect(presetOf(loaded)).toBe(preset);
-  expect(presetOf({ ...loaded, ladder: [] })).toBeUndefined();
+  expect(presetOf({ ...loaded, pins: { ...loaded.pins, messages: [7] } })).toBeUndefined();
 });
 
 it("fills in defaults, and reads a bare number as a fraction of the budget", () => {

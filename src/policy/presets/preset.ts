@@ -1,0 +1,19 @@
+import type { z } from "zod";
+import type { Capacity, policySchema } from "../policy";
+
+export interface Preset {
+  id: string;
+  name: string;
+  group: "core" | "single" | "harness";
+  costs: string;
+  loses: string;
+  harness?: {
+    source: string;
+    approximates: string;
+    /** The harness's own setting that the policy's trigger stands for. */
+    triggerSetting: string;
+    /** The transcript formats whose logs suggest this preset. */
+    formats: string[];
+  };
+  rules: Omit<z.input<typeof policySchema>, "version" | keyof Capacity>;
+}

@@ -1,0 +1,32 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { importTranscript } from "../../../import/import-transcript";
+import { loadMeter, type Metered, meterConversation } from "../../../meter/meter";
+import { replay } from "../../../run/replay";
+import { policyOf } from "../../../run/testing/records";
+import { maxOf } from "../../../transcript/lists";
+import { PRESETS, policyFrom } from "../../presets";
+
+const SAMPLES = new URL("../../../../public/samples/", import.meta.url);
+
+export async function meterAll(texts: string[]): Promise<Metered[]> {
+  const conversations = texts.flatMap((text) => importTranscript(text).conversations);
+  return Promise.all(conversations.map(async (each) => meterConversation(each, await loadMeter(each.model))));
+}
+
+export const samples = await meterAll(readdirSync(SAMPLES).map((file) => readFileSync(new URL(file, SAMPLES), "utf8")));
+
+export const presetAt = (id: string, limit: number) =>
+  policyFrom(
+    PRESETS.find((preset) => preset.id === id),
+    { limit, reserve: 0, overhead: 0 },
+  );
+
+/** What every call carries, plus a share of the history at its largest. */
+export function budgetFor(metered: Metered, share: number): number {
+  const { calls } = replay(
+    metered,
+    policyOf({ limit: 1e9, pins: { task: false, request: false, plan: false }, ladder: [] }),
+  );
+  const [{ floor }] = calls;
+  return floor + Math.ceil((maxOf(calls, ({ tokens }) => tokens) - floor) * share);
+}
