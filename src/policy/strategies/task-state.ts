@@ -1,18 +1,16 @@
 import { z } from "zod";
-import { shrinkToFit } from "../../meter/fit";
-import type { SummaryRequest, SummarySource } from "../../summarize/request";
+import { cutToCap } from "../../summarize/cut-to-cap";
 import { at, memoizeWeakly, sumOf } from "../../transcript/lists";
 import { textPart, toolCallsOf } from "../../transcript/message";
 import type { Amount, Insert, Item } from "../../transcript/run";
-import { speakerOf } from "../../transcript/speaker";
-import { headOf, spokenText } from "../../transcript/text";
+import { spokenText } from "../../transcript/text";
 import type { Session } from "../session";
 import { ofBudget, sizeSchema, tokenSizeSchema } from "../size";
 import { HEADINGS } from "../task-state/entries";
 import { emptyStateSize, extractState } from "../task-state/extract";
 import { Ledger } from "../task-state/ledger";
-import type { WorkingView } from "../working-view";
 import { rungFields, type Strategy, TAIL_UNITS, TAKE_ALL_SETTING, takeAllField } from "./strategy";
+import { readOn } from "./summary-reading";
 
 export const taskStateSchema = z.strictObject({
   strategy: z.literal("task-state"),
@@ -39,12 +37,6 @@ const progressOf = memoizeWeakly(({ view }: Session): { ledger: Ledger; latest?:
 const markerFor = ([first, last]: Insert["covers"]) =>
   first === last ? `[task state: message ${first + 1}]` : `[task state: messages ${first + 1}–${last + 1}]`;
 
-function sourceOf(view: WorkingView, message: number): SummarySource {
-  const { role, isError = false } = at(view.messages, message);
-  const speaker = speakerOf(view.messages, view.metered.structure, message);
-  return { number: message + 1, speaker, isResult: role === "tool", isError, parts: view.partsOf(message) };
-}
-
 /** Plans for a state that grows by `growth`, so that the rounds taken never depend on what it says. */
 function oldestToolRounds(rung: TaskStateRung, session: Session, target: Amount, growth: number): number[] {
   const { view } = session;
@@ -58,12 +50,6 @@ function oldestToolRounds(rung: TaskStateRung, session: Session, target: Amount,
     excess -= sumOf(group, (message) => view.weigh(message, target.unit));
   }
   return taken.sort((a, b) => a - b);
-}
-
-function cutToCap(text: string, most: number, { countText }: WorkingView["metered"]["meter"]): string {
-  const size = countText(text);
-  if (size <= most) return text;
-  return shrinkToFit(size, most, (share) => `${headOf(text, Math.floor(text.length * share))} [cut]`, countText);
 }
 
 export const taskState: Strategy<TaskStateRung> = {
@@ -108,15 +94,10 @@ export const taskState: Strategy<TaskStateRung> = {
     for (const message of taken) ledger.absorb(message);
     const extracted = extractState(ledger, maxTokens, view.unscaled(cap) - markerSize, meter.countText);
 
-    const request: SummaryRequest = {
-      task: spokenText(session.pins.task?.parts ?? []),
-      previous: latest?.text ?? "",
-      sources: taken.map((message) => sourceOf(view, message)),
-      maxTokens,
-      sections: HEADINGS,
-    };
+    const brief = { task: spokenText(session.pins.task?.parts ?? []), maxTokens, sections: HEADINGS };
+    const request = { ...readOn(session, brief, [], taken).request, previous: latest?.text ?? "" };
     const written = rung.fill === "model" ? session.lookup(request) : undefined;
-    const text = written ? cutToCap(written.text, maxTokens, meter) : extracted;
+    const text = written ? cutToCap(written.text, request, meter.countText) : extracted;
     const parts = [textPart(`${written ? marker : extractedMarker}\n${text}`)];
 
     if (latest && view.holds(latest.item)) view.remove(latest.item, "summarized");

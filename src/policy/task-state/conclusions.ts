@@ -9,7 +9,7 @@ const CONCLUSIONS_PER_MESSAGE = 3;
 const SCANNED_CHARACTERS = 6000;
 
 const FINDING = /\b(so|therefore|caused by|instead of|confirms|shows|ruled out|decision|the cause)\b/i;
-const INTENTION = /^(?:(?:now|next|first|so),? )?(?:let me|let['’]s|i['’]ll|i will)\b|\?$/i;
+const INTENTION = /^(?:(?:now|next|first|so),? )?(?:let me|let['’]s|i['’]ll|i will|(?:i|we) need to)\b|[?:]$/i;
 
 const OBSERVATION = /\d|\b(but|only|not|no)\b/i;
 const LIST_STEP = /^(?:\d+[.)]|[-*] \[[ x]\]) /i;
