@@ -11,6 +11,7 @@ const REMEMBERED_MESSAGES = 60;
 const CUE_LENGTH = 160;
 const NEW_SUBJECT =
   /\b((new|next|another|different|separate|second|third|last|final) (topic|subject|task|question|matter|thing)|(switch|chang)\w* (of |the )?(topics?|subjects?|gears)|mov(e|ing) on|unrelated|separately|something else|on another note)\b/i;
+const SIGN_OFF = /\b(clear|done|settled|sorted|enough|thanks|thank you|makes sense)[.!,]\s+(now|next)\b/i;
 const NEXT_STEP = /(^|[.!?]\s+)(ok(ay)?,? )?(now|next|finally|lastly)\b/i;
 const FOLLOW_UP =
   /^(yes|yeah|yep|no|nope|sure|but|and|also|so|why|wait|actually|still|continue|go (on|ahead)|try|it|that|this|those|these)\b/i;
@@ -22,12 +23,14 @@ interface Threshold {
 }
 
 const ANNOUNCED: Threshold = { fewestWords: 1, mostFamiliar: 1 };
+const SIGNED_OFF: Threshold = { fewestWords: 3, mostFamiliar: 0.75 };
 const HINTED: Threshold = { fewestWords: 3, mostFamiliar: 0.5 };
-const UNANNOUNCED: Threshold = { fewestWords: 5, mostFamiliar: 0.15 };
+const UNANNOUNCED: Threshold = { fewestWords: 5, mostFamiliar: 0.1 };
 
 function thresholdFor(typed: Message, before: Message | undefined): Threshold | undefined {
   const opening = spokenText(typed.parts).trimStart().slice(0, CUE_LENGTH);
   if (NEW_SUBJECT.test(opening)) return ANNOUNCED;
+  if (SIGN_OFF.test(opening)) return SIGNED_OFF;
   if (FOLLOW_UP.test(opening)) return undefined;
   const pause = typed.time !== undefined && before?.time !== undefined ? typed.time - before.time : 0;
   if (pause >= LONG_PAUSE || NEXT_STEP.test(opening)) return HINTED;

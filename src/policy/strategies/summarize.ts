@@ -2,7 +2,7 @@ import { cutToCap } from "../../summarize/cut-to-cap";
 import { SUMMARY_HEADINGS, sizeOfHeadings } from "../../summarize/sections";
 import { at, memoizeWeakly, sumOf } from "../../transcript/lists";
 import { textPart } from "../../transcript/message";
-import type { Insert, Item } from "../../transcript/run";
+import type { Insert } from "../../transcript/run";
 import { spokenText } from "../../transcript/text";
 import type { Session, SummaryUse } from "../session";
 import type { Strategy } from "./strategy";
@@ -20,12 +20,8 @@ const SHORTEST_SUMMARY = 20;
 const markerFor = ([first, last]: Insert["covers"]) =>
   first === last ? `[summarized: message ${first + 1}]` : `[summarized: messages ${first + 1}–${last + 1}]`;
 
-/** Apart from `session.summaries`, which also holds task states. */
-const summariesByItem = memoizeWeakly((_session: Session) => new Map<Item, SummaryUse>());
-
-/** More than one only where a rung appends. */
-const summariesInView = (session: Session): SummaryUse[] =>
-  session.view.items.flatMap((item) => summariesByItem(session).get(item) ?? []);
+/** The summaries that none has replaced: more than one only where a rung appends. Never a task state. */
+const standingIn = memoizeWeakly((_session: Session) => new Set<SummaryUse>());
 
 function rangeOf(read: number[], earlier: Insert["covers"][]): Insert["covers"] {
   return earlier.reduce(
@@ -43,7 +39,8 @@ export const summarize: Strategy<SummarizeRung> = {
   run(rung, session, target) {
     const { view } = session;
     const { countText, countMessage } = view.metered.meter;
-    const replaced = rung.mode === "append" ? [] : summariesInView(session);
+    const standing = standingIn(session);
+    const replaced = rung.mode === "append" ? [] : [...standing].filter(({ item }) => view.holds(item));
     const replacedSize = sumOf(replaced, ({ item }) => view.sentSize(item));
     const cap = Math.min(session.amount(rung.cap).value, rung.maxTokens);
     const growth = { tokens: cap - replacedSize, messages: 1 - replaced.length, results: 0, rounds: 0, turns: 0 };
@@ -83,7 +80,8 @@ export const summarize: Strategy<SummarizeRung> = {
     );
     const use = { call: session.call, item, request, text, written };
     session.summaries.push(use);
-    summariesByItem(session).set(item, use);
+    if (rung.mode !== "append") standing.clear();
+    standing.add(use);
     session.droppedUnread = [];
     return "no gain";
   },
