@@ -1,7 +1,7 @@
 import type { ModelSummary, SummaryLookup, SummaryRequest } from "../summarize/request";
-import { at, sumOf } from "../transcript/lists";
+import { at, memoizeWeakly, sumOf } from "../transcript/lists";
 import type { Amount, Item, Replacement } from "../transcript/run";
-import { Backlog } from "./backlog";
+import { Backlog, type BacklogRules } from "./backlog";
 import { PinnedPhrases } from "./pinned-phrases";
 import { type PinSettings, Pins } from "./pins";
 import { amountOf, type Size } from "./size";
@@ -26,7 +26,7 @@ export class Session {
   droppedUnread: number[] = [];
   call = 0;
 
-  private readonly backlogs = new Map<object, Backlog>();
+  private readonly backlogs = memoizeWeakly((_rung: object) => new Map<string, Backlog>());
 
   constructor(
     readonly view: WorkingView,
@@ -57,10 +57,11 @@ export class Session {
     return arrivals;
   }
 
-  /** A rung's own backlog. `admits` is asked once for each message. */
-  backlogOf(rung: object, admits: (message: number) => boolean): Backlog {
-    const backlog = this.backlogs.get(rung) ?? new Backlog(this.view, admits);
-    this.backlogs.set(rung, backlog);
+  /** One of a rung's own backlogs, begun with these rules when it is first asked for. */
+  backlogOf(rung: object, name: string, rules: BacklogRules): Backlog {
+    const own = this.backlogs(rung);
+    const backlog = own.get(name) ?? new Backlog(this.view, rules);
+    own.set(name, backlog);
     return backlog;
   }
 

@@ -5,14 +5,15 @@ import { REQUEST_TARGETS, refusals } from "../export/testing/acceptance";
 import { meterConversation } from "../meter/meter";
 import { clipParts } from "../policy/shorten";
 import { amountOf } from "../policy/size";
-import { STRATEGIES } from "../policy/strategies/registry";
+import { rungSchema, STRATEGIES } from "../policy/strategies/registry";
+import { rungFields } from "../policy/strategies/strategy";
 import { sumOf } from "../transcript/lists";
 import { isFromCompaction, isTyped } from "../transcript/message";
 import { isPlan } from "../transcript/plan";
 import { acted, changesOf } from "../transcript/run";
-import { groupOf } from "../transcript/structure";
+import { firstCallAfter, groupOf } from "../transcript/structure";
 import { recorded } from "./recorded";
-import { CLIP_FIRST, replay } from "./replay";
+import { ARRIVAL_CAP, CLIP_FIRST, isRungStep, replay, rungStepId } from "./replay";
 import { conversations, policies, RUNG_SETTINGS, summaryLookups } from "./testing/arbitraries";
 import { meter, sentAt, textOf } from "./testing/records";
 import { MEASURE, SENT, sentViewAt } from "./view-at";
@@ -59,6 +60,31 @@ function pinnedAt(metered, pins, call) {
     ...where((_, index) => pins.messages.includes(index + 1)),
   ]);
 }
+
+/** Worked out from a view alone, not from the run's own counts. */
+function fires(trigger, { call, messages, tokens, budget }) {
+  if (trigger.unit === "calls") return trigger.value.includes(call);
+  if (trigger.unit === "every") return trigger.value === 1 || (call > 1 && (call - 1) % trigger.value === 0);
+  const withRole = (role) => messages.filter((message) => message.role === role).length;
+  const amounts = {
+    tokens,
+    messages: messages.length,
+    results: withRole("tool"),
+    rounds: withRole("assistant"),
+    turns: messages.filter(isTyped).length,
+  };
+  const { unit, value } = amountOf(trigger, budget);
+  return amounts[unit] > value;
+}
+
+it("every setting of every rung has a control and is drawn at random", () => {
+  for (const [id, { settings }] of Object.entries(STRATEGIES)) {
+    const { shape } = rungSchema.options.find((schema) => schema.shape.strategy.value === id);
+    const own = Object.keys(shape).filter((key) => key !== "strategy" && !(key in rungFields));
+    expect(settings.map(({ key }) => key).sort()).toEqual(own.sort());
+    expect(Object.keys(RUNG_SETTINGS[id]).sort()).toEqual(own);
+  }
+});
 
 it("random policies reach every rung, and every rung acts", () => {
   const causes = new Set();
@@ -162,7 +188,8 @@ describe("a simulated run", () => {
   it("guarantee 5: a view is never empty, and exceeds the budget only when clipping has nothing left to cut", () => {
     forEveryRun("simulated", ({ metered, policy, run, views }) => {
       const last = policy.ladder.at(-1);
-      const clipsFreely = last.strategy === "clip" && last.enabled && policy.pins.phrases.length === 0;
+      const isSafetyNet = last.strategy === "clip" && last.enabled && !last.trigger && !last.target;
+      const clipsFreely = isSafetyNet && policy.pins.phrases.length === 0;
       for (const view of views) {
         const pinned = view.messages.filter(({ fate }) => fate === "pinned");
         expect(view.messages.length > 0).toBe(arrivedBy(metered, view.call).length > 0);
@@ -182,27 +209,36 @@ describe("a simulated run", () => {
 
   it("guarantee 6: a rung runs only once triggered and at most once a call, and always frees something", () => {
     forEveryRun("simulated", ({ metered, policy, run }) => {
-      const trigger = amountOf(policy.trigger, run.budget);
+      const enabled = policy.ladder.filter((rung) => rung.enabled);
       run.calls.forEach(({ steps }, index) => {
-        const ladderStart = steps[0]?.id === CLIP_FIRST ? CLIP_FIRST : MEASURE;
-        const { messages, tokens } = sentViewAt(metered, run, { call: index + 1, step: ladderStart });
-        const withRole = (role) => messages.filter((message) => message.role === role).length;
-        const amounts = {
-          tokens,
-          messages: messages.length,
-          results: withRole("tool"),
-          rounds: withRole("assistant"),
-          turns: messages.filter(isTyped).length,
-        };
+        const viewBefore = (position) =>
+          sentViewAt(metered, run, { call: index + 1, step: steps[position - 1]?.id ?? MEASURE });
         expect(new Set(steps.map(({ id }) => id)).size).toBe(steps.length);
-        for (const step of steps) {
+        steps.forEach((step, position) => {
           expect(changesOf(step).length > 0).toBe(acted(step));
           expect(Math.sign(step.before - step.after)).toBe(acted(step) ? 1 : 0);
-          if (!acted(step)) continue;
-          expect(policy.ladder.some(({ strategy, enabled }) => enabled && strategy === step.cause)).toBe(true);
-          if (step.cause === "clip") expect(step.before).toBeGreaterThan(run.budget);
-          else expect(amounts[trigger.unit]).toBeGreaterThan(trigger.value);
-        }
+          if (!acted(step)) return;
+          if (step.id === ARRIVAL_CAP) {
+            const caps = enabled.flatMap(({ arrivalCap }) =>
+              arrivalCap ? amountOf(arrivalCap, run.budget).value : [],
+            );
+            for (const { item } of changesOf(step)) {
+              expect(metered.conversation.messages[item].role).toBe("tool");
+              expect(firstCallAfter(metered.structure, item)).toBe(index + 1);
+              expect(run.sizes[item]).toBeGreaterThan(Math.min(...caps));
+            }
+          } else if (step.id === CLIP_FIRST) {
+            const clips = enabled.filter(({ strategy }) => strategy === "clip");
+            expect(clips.some(({ trigger }) => !trigger || fires(trigger, viewBefore(position)))).toBe(true);
+            expect(step.before).toBeGreaterThan(run.budget);
+          } else {
+            const rung = policy.ladder.find((_, place) => rungStepId(place) === step.id);
+            expect(rung).toMatchObject({ enabled: true, strategy: step.cause });
+            if (rung.trigger) expect(fires(rung.trigger, viewBefore(position))).toBe(true);
+            else if (step.cause === "clip") expect(step.before).toBeGreaterThan(run.budget);
+            else expect(fires(policy.trigger, viewBefore(steps.findIndex(({ id }) => isRungStep(id))))).toBe(true);
+          }
+        });
       });
     });
   });

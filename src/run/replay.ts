@@ -25,7 +25,7 @@ export const CLIP_FIRST = "clip-first";
 
 export const rungStepId = (index: number): string => `rung-${index}`;
 
-export const isRungStep = ({ id }: Pick<Step, "id">): boolean => id.startsWith("rung-");
+export const isRungStep = (id: string): boolean => id.startsWith("rung-");
 
 const wholeBudget = ({ budget }: Session): Size => ({ unit: "tokens", value: budget });
 

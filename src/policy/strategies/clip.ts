@@ -15,6 +15,10 @@ const SMALLEST_CLIP = 32;
 // A message may not shrink as far as planned (many calls, a pinned passage), leaving more for the others to give.
 const MOST_PASSES = 4;
 
+// Once this many share the level, they are cut deeper, or every later call would trim them all again.
+const CROWD = 16;
+const CROWDED_SHARE = 0.7;
+
 /** The size to which the largest messages must come down to free `excess`. */
 function levelFor(sizes: number[], excess: number): number {
   sizes.sort((a, b) => b - a);
@@ -22,7 +26,8 @@ function levelFor(sizes: number[], excess: number): number {
   for (let count = 1; count <= sizes.length; count++) {
     total += at(sizes, count - 1);
     const level = Math.floor((total - excess) / count);
-    if (level >= (sizes[count] ?? SMALLEST_CLIP)) return level;
+    if (level < (sizes[count] ?? SMALLEST_CLIP)) continue;
+    return count < CROWD ? level : Math.max(SMALLEST_CLIP, Math.floor(level * CROWDED_SHARE));
   }
   return SMALLEST_CLIP;
 }
@@ -80,11 +85,12 @@ export const clip: Strategy<z.infer<typeof clipSchema>> = {
   settings: [],
   run(rung, session, target) {
     const { view, pins } = session;
-    const backlog = session.backlogOf(rung, (message) => view.sentSize(message) > SMALLEST_CLIP);
-    const unpinned = [...backlog.before(view.arrivedEnd)].filter((message) => !pins.isPinned(message));
     // Clipping removes no message, so it could never reach a target that counts them.
     const most = target.unit === "tokens" ? target.value : session.budget;
     if (view.tokens <= most) return "not needed";
+    const entryAt = (message: number) => (view.sentSize(message) > SMALLEST_CLIP ? message : undefined);
+    const backlog = session.backlogOf(rung, "oldest", { entryAt });
+    const unpinned = [...backlog.before(view.arrivedEnd)].filter((message) => !pins.isPinned(message));
     return clipLargest(session, unpinned, () => view.tokens - most, backlog);
   },
 };

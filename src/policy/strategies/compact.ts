@@ -4,7 +4,7 @@ import type { Backlog } from "../backlog";
 import { EXCLUDE_TOOLS_SETTING, excludeToolsField, isExcludedResult } from "../excluded-tools";
 import type { Session } from "../session";
 import { sizeSchema, tokenSizeSchema } from "../size";
-import { isSuperseded } from "../superseded";
+import { supersededBy } from "../superseded";
 import type { WorkingView } from "../working-view";
 import { compactedReplacement } from "./compact-forms";
 import { rungFields, type Strategy, TAIL_UNITS, TAKE_ALL_SETTING, takeAllField } from "./strategy";
@@ -45,9 +45,9 @@ function* unpinnedBefore(end: number, backlog: Backlog, { view, pins }: Session)
   }
 }
 
-function reachesMinGain(rung: CompactRung, session: Session, backlog: Backlog, messages: Iterable<number>): boolean {
+function reachesMinGain(rung: CompactRung, session: Session, backlog: Backlog, end: number): boolean {
   let total = 0;
-  for (const message of messages) {
+  for (const message of unpinnedBefore(end, backlog, session)) {
     const gain = session.gainOf(compactedReplacement(session.view, message, rung));
     if (gain > 0) total += gain;
     else backlog.settle(message);
@@ -81,21 +81,25 @@ export const compact: Strategy<CompactRung> = {
   run(rung, session, target) {
     const { view } = session;
     const end = Math.min(session.seenEnd, view.resultTailStart(session.amount(rung.keep)));
-    const backlog = session.backlogOf(rung, (message) => isCompactable(rung, view, message));
-    const candidates = () => unpinnedBefore(end, backlog, session);
-    if (candidates().next().done) return "nothing to take";
-    if (rung.minGain > 0 && !reachesMinGain(rung, session, backlog, candidates())) return "no gain";
+    const ifCompactable = (message: number | undefined) =>
+      message !== undefined && isCompactable(rung, view, message) ? message : undefined;
+    const oldest = session.backlogOf(rung, "oldest", { entryAt: ifCompactable });
+    if (unpinnedBefore(end, oldest, session).next().done) return "nothing to take";
+    if (rung.minGain > 0 && !reachesMinGain(rung, session, oldest, end)) return "no gain";
 
-    const take = (isDue: (message: number) => boolean) => {
-      for (const message of candidates()) {
+    const takeFrom = (backlog: Backlog) => {
+      for (const message of unpinnedBefore(end, backlog, session)) {
         if (!rung.takeAll && session.excessOver(target) <= 0) return;
-        if (!isDue(message)) continue;
         session.replace(compactedReplacement(view, message, rung));
         backlog.settle(message);
       }
     };
-    if (rung.supersededFirst) take((message) => isSuperseded(view, message));
-    take(() => true);
+    if (rung.supersededFirst) {
+      takeFrom(
+        session.backlogOf(rung, "superseded", { entryAt: (arrived) => ifCompactable(supersededBy(view, arrived)) }),
+      );
+    }
+    takeFrom(oldest);
     return "no gain";
   },
 };

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { at, sumOf } from "../../transcript/lists";
 import { toolCallsOf } from "../../transcript/message";
-import { groupOf } from "../../transcript/structure";
+import type { Backlog } from "../backlog";
 import { EXCLUDE_TOOLS_SETTING, excludeToolsField, isExcludedResult } from "../excluded-tools";
 import type { Session } from "../session";
 import { sizeSchema } from "../size";
-import { isSuperseded } from "../superseded";
+import { isSuperseded, supersededBy } from "../superseded";
 import type { WorkingView } from "../working-view";
 import { rungFields, type Strategy, TAIL_UNITS, TAKE_ALL_SETTING, takeAllField } from "./strategy";
 
@@ -36,32 +36,36 @@ function opensToolRound({ excludeTools }: EvictRung, view: WorkingView, message:
   );
 }
 
-/** The first message of each round that may go, oldest first. */
-function* evictableRounds(rung: EvictRung, session: Session): Generator<number> {
-  const { view, pins } = session;
-  const end = session.droppableEnd(rung.keep);
-  for (const first of session.backlogOf(rung, (message) => opensToolRound(rung, view, message)).before(end)) {
-    const reachesTail = groupOf(view.metered.structure, first).some((member) => member >= end && view.holds(member));
-    if (!reachesTail && !pins.isHeld(first)) yield first;
+/** The first message of the round whose last current result a message has superseded. */
+function roundSupersededBy(view: WorkingView, message: number): number | undefined {
+  const earlier = supersededBy(view, message);
+  const round = earlier === undefined ? [] : view.heldGroupOf(earlier);
+  return round.every((member) => !isResult(view, member) || isSuperseded(view, member)) ? round[0] : undefined;
+}
+
+/** Each holds the first messages of rounds, and is emptied before the next. */
+function backlogsOf(rung: EvictRung, session: Session): Backlog[] {
+  const { view } = session;
+  const ifOpening = (message: number | undefined) =>
+    message !== undefined && opensToolRound(rung, view, message) ? message : undefined;
+  if (rung.order === "largest") {
+    const rankOf = (first: number) => -sumOf(view.heldGroupOf(first), (member) => view.sentSize(member));
+    return [session.backlogOf(rung, "largest", { entryAt: ifOpening, rankOf })];
   }
+  const oldest = session.backlogOf(rung, "oldest", { entryAt: ifOpening });
+  if (rung.order === "oldest") return [oldest];
+  const entryAt = (arrived: number) => ifOpening(roundSupersededBy(view, arrived));
+  return [session.backlogOf(rung, "superseded", { entryAt }), oldest];
 }
 
-function isSupersededRound(view: WorkingView, first: number): boolean {
-  const results = view.heldGroupOf(first).filter((member) => isResult(view, member));
-  return results.length > 0 && results.every((result) => isSuperseded(view, result));
-}
-
-const URGENCY = {
-  largest: (view: WorkingView, first: number) =>
-    sumOf(groupOf(view.metered.structure, first), (member) => view.sentSize(member)),
-  superseded: (view: WorkingView, first: number) => Number(isSupersededRound(view, first)),
-};
-
-function inOrder(rounds: Iterable<number>, { order }: EvictRung, view: WorkingView): Iterable<number> {
-  if (order === "oldest") return rounds;
-  return Array.from(rounds, (first) => ({ first, urgency: URGENCY[order](view, first) }))
-    .sort((a, b) => b.urgency - a.urgency)
-    .map(({ first }) => first);
+function* evictableRounds(rung: EvictRung, session: Session): Generator<number[]> {
+  const end = session.droppableEnd(rung.keep);
+  for (const backlog of backlogsOf(rung, session)) {
+    for (const first of backlog.before(end)) {
+      const round = session.view.heldGroupOf(first);
+      if (at(round, round.length - 1) < end && !session.pins.isHeld(first)) yield round;
+    }
+  }
 }
 
 export const evict: Strategy<EvictRung> = {
@@ -82,12 +86,11 @@ export const evict: Strategy<EvictRung> = {
     TAKE_ALL_SETTING,
   ],
   run(rung, session, target) {
-    const { view } = session;
     let found = false;
-    for (const first of inOrder(evictableRounds(rung, session), rung, view)) {
+    for (const round of evictableRounds(rung, session)) {
       if (!rung.takeAll && session.excessOver(target) <= 0) break;
       found = true;
-      session.drop(view.heldGroupOf(first));
+      session.drop(round);
     }
     return found ? "no gain" : "nothing to take";
   },

@@ -189,23 +189,53 @@ const size = fc.oneof(
   fc.record({ unit: fc.constantFrom("messages", "results", "rounds", "turns"), value: upTo(6) }),
 );
 
+const trigger = weighted<object>(
+  [4, size],
+  [1, fc.record({ unit: fc.constant("every"), value: fc.integer({ min: 1, max: 4 }) })],
+  [1, fc.record({ unit: fc.constant("calls"), value: fc.array(fc.integer({ min: 1, max: 12 }), { maxLength: 4 }) })],
+);
+
+const sometimes = <T>(setting: fc.Arbitrary<T>) => weighted<T | undefined>([2, fc.constant(undefined)], [1, setting]);
+
+const excludeTools = weighted([2, fc.constant([])], [1, fc.subarray(["read", "bash", "mcp.search"])]);
+
+const digestCap = { cap: tokenSize, maxTokens: fc.constantFrom(1, 80, 2000, 2000) };
+
 /** Each rung's own settings. A new rung is one more line. */
 export const RUNG_SETTINGS: Record<StrategyId, Record<string, fc.Arbitrary<unknown>>> = {
-  compact: { keep: size, takeAll: rarely, arguments: fc.boolean() },
+  compact: {
+    keep: size,
+    takeAll: rarely,
+    arguments: fc.boolean(),
+    reasoning: fc.boolean(),
+    supersededFirst: fc.boolean(),
+    placeholder: sometimes(fc.constantFrom("[cleared]", "", " ", words(60))),
+    arrivalCap: sometimes(tokenSize),
+    minGain: fc.constantFrom(0, 0, 0, 50, 500),
+    excludeTools,
+  },
+  evict: { keep: size, takeAll: rarely, order: fc.constantFrom("largest", "superseded", "oldest"), excludeTools },
   window: { keep: size, takeAll: rarely },
   summarize: {
     keep: size,
     takeAll: rarely,
-    cap: tokenSize,
-    maxTokens: fc.constantFrom(1, 80, 2000, 2000),
+    ...digestCap,
     readDropped: usually,
+    mode: fc.constantFrom("rolling", "regenerate", "append"),
+    format: fc.constantFrom("prose", "structured"),
+    keepTyped: sometimes(tokenSize),
+    place: fc.constantFrom("first", "last"),
+    cut: fc.constantFrom("round", "round", "turn", "topic"),
   },
+  "task-state": { keep: size, takeAll: rarely, ...digestCap, fill: fc.constantFrom("extract", "model") },
   clip: {},
 };
 
+const everyRung = { enabled: usually, trigger: sometimes(trigger), target: sometimes(size) };
+
 const rung = fc.oneof(
   ...Object.entries(RUNG_SETTINGS).map(([strategy, settings]) =>
-    fc.record({ strategy: fc.constant(strategy), enabled: usually, ...settings }),
+    fc.record({ strategy: fc.constant(strategy), ...everyRung, ...settings }),
   ),
 );
 
@@ -224,7 +254,7 @@ export const policies = fc
   .record({
     budget: fc.constantFrom(1, 150, 400, 800, 1500, 3000, 6000),
     reserve: fc.constantFrom(0, 500),
-    trigger: size,
+    trigger,
     target: size,
     scale: fc.constantFrom(undefined, 0.1, 0.7, 1.15, 1.45, 3),
     overhead: fc.constantFrom(0, 0, 120),
