@@ -1,5 +1,5 @@
 import { isStrategy, STRATEGIES } from "../policy/strategies/registry";
-import { CLIP_FIRST } from "../run/replay";
+import { ARRIVAL_CAP, CLIP_FIRST } from "../run/replay";
 import { brief, counted, rangesOf, rangeText } from "../transcript/numbers";
 import { type Amount, type Firing, freedBy, type Item, type PinReason } from "../transcript/run";
 import type { StepSummary } from "./step-summary";
@@ -19,6 +19,7 @@ export const PIN_WORDS: Record<PinReason, string> = {
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function stepTitle({ id, cause, edit }: Pick<StepSummary, "cause" | "edit"> & { id?: string }): string {
+  if (id === ARRIVAL_CAP) return "Cap results";
   if (id === CLIP_FIRST) return "Clip first";
   if (isStrategy(cause)) return STRATEGIES[cause].name;
   if (cause === "inferred") return "Inferred loss";
@@ -40,10 +41,11 @@ export function messagesText(items: readonly Item[], mostRanges = 4): string {
   return `${items.length === 1 ? "message" : "messages"} ${listed}${rest > 0 ? ` and ${rest} more` : ""}`;
 }
 
-export function firingClause(firing: Firing, cause: string): string {
+export function firingClause(firing: Firing, { id, cause }: Pick<StepSummary, "id" | "cause">): string {
   if (firing.unit === "calls") return "the policy names this call";
   if (firing.unit === "every") return `the policy acts every ${firing.value === 1 ? "call" : `${firing.value} rounds`}`;
   const reached = amountText({ unit: firing.unit, value: firing.measured });
+  if (id === ARRIVAL_CAP) return `a new result took ${reached}, past the cap of ${amountText(firing)}`;
   return `the view reached ${reached}, past the ${cause === "clip" ? "budget" : "trigger"} of ${amountText(firing)}`;
 }
 

@@ -1,7 +1,6 @@
 import { version } from "../../package.json";
-import { TARGETS } from "../export/targets";
 import { PRESETS } from "../policy/presets";
-import { exportCommand } from "./export";
+import { EXPORT_NAMES, exportCommand } from "./export";
 import { report } from "./report";
 import { serve } from "./serve";
 
@@ -12,7 +11,7 @@ const HELP = `ctxscope: a profiler for an AI agent's context window
   ctxscope report FILE [--policy P] [--budget N] [--trace PHRASE]... [--expect PHRASE]... [--json]
       Print every call's size, what each step freed, and when each phrase was in view.
       Exit with 1 if an expected phrase is never said or ever absent.
-  ctxscope export FILE --to TARGET [--policy P] [--budget N] [--call N]
+  ctxscope export FILE --to TARGET [--policy P] [--budget N] [--call N] [--recall KEY]...
       Write one call's view (by default the next call's) to standard output.
 
   --policy P        a policy file or a preset; without it the run is the recorded one
@@ -20,7 +19,7 @@ const HELP = `ctxscope: a profiler for an AI agent's context window
   --conversation N  one of several in the file (default 1)
 
 Presets: ${PRESETS.map(({ id }) => id).join(", ")}
-Targets: ${Object.keys(TARGETS).join(", ")}`;
+Targets: ${EXPORT_NAMES.join(", ")}`;
 
 /** Returns the exit code. */
 export async function runCommand(args: string[]): Promise<number> {

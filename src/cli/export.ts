@@ -1,22 +1,54 @@
+import { memoryText } from "../export/memory";
 import { exportView, TARGETS, type TargetId } from "../export/targets";
-import { SENT, sentViewAt } from "../run/view-at";
+import { memoryKey } from "../policy/strategies/compact";
+import { isCold, withRecall } from "../run/recall";
+import { SENT, sentViewAt, viewAt } from "../run/view-at";
 import { InputError } from "../transcript/input-error";
+import type { Run } from "../transcript/run";
 import { parseArguments, wholeNumber } from "./arguments";
-import { loadRun, RUN_OPTIONS } from "./load-run";
+import { type LoadedRun, loadRun, RUN_OPTIONS } from "./load-run";
 
-const isTarget = (name: string): name is TargetId => Object.hasOwn(TARGETS, name);
+export const EXPORT_NAMES = [...Object.keys(TARGETS), "memory"];
 
-export async function exportCommand(args: string[]): Promise<number> {
-  const { values, path } = parseArguments(args, { ...RUN_OPTIONS, to: { type: "string" }, call: { type: "string" } });
-  const target = values.to ?? "";
-  if (!isTarget(target)) throw new InputError(`--to takes one of ${Object.keys(TARGETS).join(", ")}.`);
-  const { metered, run } = await loadRun(path, values);
-  const call = wholeNumber("call", values.call, 1, run.calls.length) ?? run.calls.length;
+function recalling({ metered, run }: LoadedRun, call: number, keys: string[]): Run {
+  if (keys.length === 0) return run;
+  if (run.kind === "recorded") throw new InputError("--recall changes the view, so it needs --policy.");
+  const cold = viewAt(metered, run, { call, step: SENT }).items.filter(
+    ({ item, fate }) => item < run.sizes.length && isCold(fate),
+  );
+  const items = keys.map((key) => {
+    const entry = cold.find(({ item }) => memoryKey(item) === key);
+    if (!entry) throw new InputError(`Memory has no entry "${key}" at call ${call}. --to memory lists the keys.`);
+    return entry.item;
+  });
+  return withRecall(metered, run, call, items);
+}
+
+function viewText({ metered }: LoadedRun, run: Run, call: number, target: TargetId): string {
   const view = sentViewAt(metered, run, { call, step: SENT });
   const { text, repairs } = exportView(view, target);
   if (view.tokens > view.budget)
     console.error(`warning: this view takes ${view.tokens} tokens, over the budget of ${view.budget}`);
   for (const repair of repairs) console.error(`repair: ${repair}`);
+  return text;
+}
+
+export async function exportCommand(args: string[]): Promise<number> {
+  const { values, path } = parseArguments(args, {
+    ...RUN_OPTIONS,
+    to: { type: "string" },
+    call: { type: "string" },
+    recall: { type: "string", multiple: true },
+  });
+  const { to = "", recall = [] } = values;
+  if (!EXPORT_NAMES.includes(to)) throw new InputError(`--to takes one of ${EXPORT_NAMES.join(", ")}.`);
+  const loaded = await loadRun(path, values);
+  const call = wholeNumber("call", values.call, 1, loaded.run.calls.length) ?? loaded.run.calls.length;
+  const run = recalling(loaded, call, recall);
+  const text =
+    to === "memory"
+      ? memoryText(loaded.metered, run, { call, step: SENT })
+      : viewText(loaded, run, call, to as TargetId);
   console.log(text.trimEnd());
   return 0;
 }

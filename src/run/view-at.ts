@@ -12,6 +12,8 @@ export const SENT = "sent";
 export interface Moment {
   call: number;
   step: string;
+  /** Messages that this call also sends, from memory. */
+  recalled?: Item[];
 }
 
 export interface Change {

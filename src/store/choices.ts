@@ -10,7 +10,7 @@ import type { Outline } from "../worker/outline";
 import { currentFile, useFile } from "./file";
 
 export type Mode = "recorded" | "whatIf";
-export type Tab = "message" | "trace" | "findings";
+export type Tab = "message" | "trace" | "findings" | "memory";
 export type Sizing = "record" | "sent";
 export type Grouping = "order" | "kind" | "tool";
 
@@ -21,6 +21,8 @@ export interface Choices {
   call: number;
   step: string;
   selected?: Item;
+  /** Messages recalled from memory into the current call. */
+  recalled: Item[];
   tab: Tab;
   query: Query;
   playing: boolean;
@@ -45,6 +47,7 @@ const openingChoices = (outline: Outline): Choices => ({
   step: outline.lastLoss ? "edit-0" : SENT,
   selected: undefined,
   tab: outline.lastLoss ? "trace" : "message",
+  recalled: [],
   query: NO_QUERY,
   playing: false,
   eachStrategy: false,
@@ -60,7 +63,11 @@ useFile.subscribe(({ file }, previous) => {
   if (file && file.outline !== previous.file?.outline) useChoices.setState(openingChoices(file.outline));
 });
 
-export const choose = (choices: Partial<Choices>): void => useChoices.setState(choices);
+export function choose(choices: Partial<Choices>): void {
+  const { call, recalled } = useChoices.getState();
+  const endsRecall = recalled.length > 0 && (choices.call ?? call) !== call;
+  useChoices.setState(endsRecall ? { recalled: [], ...choices } : choices);
+}
 
 export const lastCall = (): number => currentFile().outline.reported.length;
 

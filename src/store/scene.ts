@@ -55,13 +55,13 @@ function unpack({ tokens, unlogged, items, fates, sizes, sent, insertRows }: Pac
 
 async function refresh(file: OpenFile): Promise<void> {
   if (useFile.getState().file !== file) return;
-  const { mode, policy, call, step, eachStrategy, query } = useChoices.getState();
+  const { mode, policy, call, step, recalled, eachStrategy, query } = useChoices.getState();
   const spec: RunSpec = mode === "recorded" ? {} : { policy, summarizer: useSummarizer.getState().settings };
   const { scene } = useSceneStore.getState();
   const known = scene?.file === file ? scene : undefined;
   const answer = await file.engine.scene({
     spec,
-    moment: { call, step },
+    moment: { call, step, recalled },
     knownRun: known?.run.key,
     eachStrategy,
     query,
@@ -83,7 +83,7 @@ export function refreshScene(): void {
   if (file) queueOf(file)(() => refresh(file).catch(notifyAs("Could not replay this transcript")));
 }
 
-const SCENE_CHOICES = ["mode", "policy", "call", "step", "eachStrategy", "query"] as const;
+const SCENE_CHOICES = ["mode", "policy", "call", "step", "recalled", "eachStrategy", "query"] as const;
 
 useChoices.subscribe((now, before) => SCENE_CHOICES.some((key) => now[key] !== before[key]) && refreshScene());
 useSummarizer.subscribe((now, before) => now.settings !== before.settings && refreshScene());

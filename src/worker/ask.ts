@@ -40,7 +40,7 @@ const lastCounted = memoizeWeakly((_run: Run): { moment?: string; readings?: Cou
 
 function readingsAt(runs: Runs, spec: RunSpec, moment: Moment): CountedReadings {
   const { metered } = runs;
-  const run = runs.of(spec);
+  const run = runs.at(spec, moment);
   const last = lastCounted(run);
   const key = `${moment.call} ${moment.step}`;
   if (last.readings && last.moment === key) return last.readings;

@@ -2,6 +2,7 @@ import { compactionOf } from "../analysis/compaction";
 import { findingsOf } from "../analysis/findings/findings";
 import { neededFactsOf } from "../analysis/findings/needed-facts";
 import { remarksOf } from "../analysis/trace/remarks";
+import { memoryText } from "../export/memory";
 import { exportView, type TargetId } from "../export/targets";
 import { readText } from "../import/decode";
 import { importTranscript } from "../import/import-transcript";
@@ -72,7 +73,7 @@ export class Engine {
   }
 
   detail(spec: RunSpec, moment: Moment, item: Item) {
-    return detailOf(this.runs.metered, this.runs.of(spec), moment, item);
+    return detailOf(this.runs.metered, this.runs.at(spec, moment), moment, item);
   }
 
   search(spec: RunSpec, phrase: string) {
@@ -80,7 +81,11 @@ export class Engine {
   }
 
   exportView(spec: RunSpec, moment: Moment, target: TargetId) {
-    return exportView(sentViewAt(this.runs.metered, this.runs.of(spec), moment), target);
+    return exportView(sentViewAt(this.runs.metered, this.runs.at(spec, moment), moment), target);
+  }
+
+  exportMemory(spec: RunSpec, moment: Moment) {
+    return memoryText(this.runs.metered, this.runs.of(spec), moment);
   }
 
   underPressure(policy: Policy) {

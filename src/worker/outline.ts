@@ -2,6 +2,8 @@ import type { LogLimit } from "../run/capacity";
 import { type Calibration, reportedOf } from "../run/recorded";
 import { isReply } from "../transcript/message";
 import { messageRow, type Row } from "../transcript/row";
+import { firstCallAfter } from "../transcript/structure";
+import { topicStartsOf } from "../transcript/topics";
 import type { Conversation, Transcript } from "../transcript/transcript";
 import type { Runs } from "./runs";
 
@@ -21,6 +23,8 @@ export interface Outline {
   rows: Row[];
   /** One entry a call, the next one included. */
   reported: (number | null)[];
+  /** The calls at which a new topic is first sent. */
+  topicCalls: number[];
   /** The last call at which the log lost something. */
   lastLoss?: number;
 }
@@ -46,6 +50,9 @@ export function outlineOf(transcript: Transcript, conversation: number, runs: Ru
     calibration,
     rows: messages.map((_, index) => messageRow(messages, metered.structure, index)),
     reported: reportedOf(metered),
+    topicCalls: [...new Set(topicStartsOf(messages).map((start) => firstCallAfter(metered.structure, start)))].filter(
+      (call) => call > 1,
+    ),
     lastLoss: calls.findLastIndex((call) => call.steps.length > 0) + 1 || undefined,
   };
 }

@@ -1,7 +1,9 @@
 import type { Metered } from "../meter/meter";
 import type { Policy } from "../policy/policy";
+import { withRecall } from "../run/recall";
 import { type RecordedRun, recorded } from "../run/recorded";
 import { replay, type SimulatedRun } from "../run/replay";
+import type { Moment } from "../run/view-at";
 import { lookupIn } from "../summarize/cache";
 import type { ModelSummary } from "../summarize/request";
 import type { SummarizerSettings } from "../summarize/settings";
@@ -39,6 +41,11 @@ export class Runs {
 
   of(spec: RunSpec): RecordedRun | SimulatedRun {
     return spec.policy ? this.simulated(spec) : this.recorded;
+  }
+
+  /** The run as one moment sees it, with whatever is recalled there. */
+  at(spec: RunSpec, { call, recalled = [] }: Moment): RecordedRun | SimulatedRun {
+    return spec.policy ? withRecall(this.metered, this.simulated(spec), call, recalled) : this.recorded;
   }
 
   /** A run that is not kept, for searches that try many. */

@@ -124,7 +124,7 @@ function aloneViews(runs: Runs, spec: SimulationSpec, call: number): Scene["alon
 }
 
 export function sceneOf(runs: Runs, { spec, moment, knownRun, eachStrategy, query }: SceneRequest): Scene {
-  const run = runs.of(spec);
+  const run = runs.at(spec, moment);
   const key = runs.keyOf(spec);
   const call = at(run.calls, moment.call - 1);
   const steps = run.kind === "simulated" ? ladderSteps(run, moment.call) : call.steps;
@@ -134,7 +134,7 @@ export function sceneOf(runs: Runs, { spec, moment, knownRun, eachStrategy, quer
     .filter(({ item }) => item < run.sizes.length && !view.items.includes(item))
     .map(({ item }) => ({ item, size: at(run.sizes, item) }));
   return {
-    run: key === knownRun ? undefined : summaryOfRun(runs, run, key),
+    run: key === knownRun ? undefined : summaryOfRun(runs, runs.of(spec), key),
     moment,
     measured: call.measured,
     sent: call.tokens,
@@ -143,7 +143,7 @@ export function sceneOf(runs: Runs, { spec, moment, knownRun, eachStrategy, quer
     view,
     upcoming,
     mostUnlogged: Math.max(call.unlogged, ...call.steps.map((step) => step.unlogged ?? 0)),
-    trace: query.text.trim() ? runs.tracer.report(run, query, moment.call) : undefined,
+    trace: query.text.trim() ? runs.tracer.report(runs.of(spec), query, moment.call) : undefined,
     alone: eachStrategy && spec.policy ? aloneViews(runs, spec, moment.call) : undefined,
   };
 }

@@ -35,9 +35,9 @@ export function departureClause({ step, fate, item, wasSummary, others }: Depart
 
 function causeOf({ from, departure }: Chapter, harness: string): string {
   if (!departure) return "";
-  const { firing, cause, edit, before } = departure.step;
+  const { firing, edit, before } = departure.step;
   const clause = departureClause(departure, harness);
-  if (firing) return `At call ${from} ${firingClause(firing, cause)}, so ${clause}.`;
+  if (firing) return `At call ${from} ${firingClause(firing, departure.step)}, so ${clause}.`;
   return `At call ${from}, with the view at ${brief(before)}, ${clause}${edit?.trigger ? ` (${edit.trigger} ${edit.kind})` : ""}.`;
 }
 

@@ -46,7 +46,7 @@ const HARNESSES: Omit<Required<Preset>, "group">[] = [
     harness: {
       source: "npm langchain 1.6.7, ClearToolUsesEdit",
       approximates:
-        "A result stays if the model has not read it yet, or if it is no larger than the placeholder. Python decides afresh at each call; here cleared stays cleared.",
+        "A result stays if it is no larger than the placeholder. Python decides afresh at each call; here cleared stays cleared.",
       triggerSetting: "trigger",
       formats: ["langchain"],
     },
@@ -54,7 +54,7 @@ const HARNESSES: Omit<Required<Preset>, "group">[] = [
       trigger: reaching(100_000),
       target: 0,
       pins: SYSTEM_ONLY,
-      ladder: [{ strategy: "compact", keep: results(3), takeAll: true, placeholder: "[cleared]" }],
+      ladder: [{ strategy: "compact", keep: results(3), takeAll: true, unread: true, placeholder: "[cleared]" }],
     },
   },
   {

@@ -76,16 +76,15 @@ function comparisons(load) {
     expect(summarizedAlike).toBeGreaterThan(20);
   });
 
-  it("langchain-clearing clears what ClearToolUsesEdit clears, but no result that is unread or would not shrink", async () => {
+  it("langchain-clearing clears what ClearToolUsesEdit clears, but no result that would not shrink", async () => {
     let clearedAlike = 0;
     const policyAt = (limit) => ({ ...presetAt("langchain-clearing", 1e6), trigger: { unit: "tokens", value: limit } });
     const clearedOf = (messages) => numbersOf(messages.filter(({ fate }) => fate === "compacted"));
-    for (const { metered, run, call, before, after, where } of callsUnder(await load(), policyAt)) {
+    for (const { metered, run, before, after, where } of callsUnder(await load(), policyAt)) {
       const theirs = await clearedByEdit(before, run.fixed, thresholdOf(run));
       const placeholder = Math.round(metered.meter.countMessage([textPart(clearingDefaults.placeholder)]) * run.scale);
       expect(numbersOf(after), where).toEqual(numbersOf(before));
-      const seen = theirs.filter((number) => number <= metered.structure.callEnds[call - 2]);
-      expect(clearedOf(after), where).toEqual(seen.filter((number) => run.sizes[number - 1] > placeholder));
+      expect(clearedOf(after), where).toEqual(theirs.filter((number) => run.sizes[number - 1] > placeholder));
       if (clearedOf(after).length > clearedOf(before).length) clearedAlike++;
     }
     expect(clearedAlike).toBeGreaterThan(20);

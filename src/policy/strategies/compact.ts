@@ -19,6 +19,7 @@ export const compactSchema = z.strictObject({
   takeAll: takeAllField,
   arguments: z.boolean().default(false),
   reasoning: z.boolean().default(false),
+  unread: z.boolean().default(false),
   supersededFirst: z.boolean().default(false),
   /** Sent in place of the reference. */
   placeholder: z.string().optional(),
@@ -76,11 +77,15 @@ export const compact: Strategy<CompactRung> = {
     { key: "supersededFirst", label: "Superseded results first", type: "switch" },
     { key: "arguments", label: "Bulky call arguments too", type: "switch" },
     { key: "reasoning", label: "Old reasoning too", type: "switch" },
+    { key: "unread", label: "Even results the model has not read", type: "switch" },
     TAKE_ALL_SETTING,
   ],
   run(rung, session, target) {
     const { view } = session;
-    const end = Math.min(session.seenEnd, view.resultTailStart(session.amount(rung.keep)));
+    const end = Math.min(
+      rung.unread ? view.arrivedEnd : session.seenEnd,
+      view.resultTailStart(session.amount(rung.keep)),
+    );
     const ifCompactable = (message: number | undefined) =>
       message !== undefined && isCompactable(rung, view, message) ? message : undefined;
     const oldest = session.backlogOf(rung, "oldest", { entryAt: ifCompactable });

@@ -18,8 +18,7 @@ export type Setting<Rung> = {
   key: keyof Rung & string;
   label: string;
   main?: boolean;
-} & /** `unset` says what having no size means, where that is allowed. */
-(
+} /** `unset` says what having no size means, where that is allowed. */ & (
   | { type: "size"; units: Size["unit"][]; unset?: string }
   | { type: "choice"; options: Record<string, string> }
   | { type: "text"; unset: string }

@@ -208,6 +208,7 @@ export const RUNG_SETTINGS: Record<StrategyId, Record<string, fc.Arbitrary<unkno
     takeAll: rarely,
     arguments: fc.boolean(),
     reasoning: fc.boolean(),
+    unread: rarely,
     supersededFirst: fc.boolean(),
     placeholder: sometimes(fc.constantFrom("[cleared]", "", " ", words(60))),
     arrivalCap: sometimes(tokenSize),

@@ -1,6 +1,7 @@
 import type { Part } from "../../transcript/message";
 import { parseArguments } from "../../transcript/text";
 import { LongText } from "../common/LongText";
+import { Digest, isStructured } from "./Digest";
 
 /** One argument a line, with strings unescaped so that code reads as code. */
 function argumentsText(args: string): string {
@@ -31,6 +32,9 @@ interface PartsProps {
 
 export function Parts({ parts, isResult, pattern }: PartsProps) {
   if (parts.every((part) => part.type === "text" && !part.text)) return <p className="card muted">No readable text.</p>;
+  const [only] = parts;
+  if (!isResult && parts.length === 1 && only?.type === "text" && isStructured(only.text))
+    return <Digest text={only.text} pattern={pattern} />;
   return (
     <div className="card stack">
       {parts.map((part, index) => {

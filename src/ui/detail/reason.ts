@@ -7,9 +7,11 @@ function insertReason({ insert, firstCall }: Detail): string | undefined {
   const [first, last] = insert.covers;
   if (insert.kind === "pinned phrase")
     return `Put back at call ${firstCall}, when message ${first + 1} left, because it holds a pinned phrase.`;
+  if (insert.kind === "recalled") return `You recalled message ${first + 1} from memory, for this call only.`;
+  const unaided = insert.kind === "summary" ? "This offline extract" : "This task state";
   const author = insert.writtenBy
-    ? `${insert.writtenBy} wrote this summary`
-    : "This offline extract, which no model wrote, was made";
+    ? `${insert.writtenBy} wrote this ${insert.kind}`
+    : `${unaided}, which no model wrote, was made`;
   return `${author} at call ${firstCall} in place of messages ${rangeText([first + 1, last + 1])}.`;
 }
 
@@ -29,7 +31,7 @@ export function reasonFor(detail: Detail, call: number, harness: string): string
     return insertReason(detail) ?? `Sent in full, because ${held}.`;
   }
   const { step } = last;
-  const why = step.firing ? `, because ${firingClause(step.firing, step.cause)}` : "";
+  const why = step.firing ? `, because ${firingClause(step.firing, step)}` : "";
   const dropped = state.history.find(({ step }) =>
     step.changed.some(({ fate, items }) => fate === "dropped" && items.includes(detail.item)),
   );

@@ -8,6 +8,7 @@ import { NumberField } from "../common/NumberField";
 import { Slider } from "../common/Slider";
 import { useAnswer } from "../common/use-answer";
 import { useSceneField } from "../common/use-scene";
+import { OtherUnits } from "./Threshold";
 
 /** From 1,000 to 2,000,000 in even ratios, since the limits that matter differ a thousandfold. */
 const LIMITS = [...new Set(Array.from({ length: 181 }, (_, index) => tidy(1000 * 2000 ** (index / 180))))];
@@ -56,7 +57,7 @@ export function MeterFields({ policy }: { policy: Policy }) {
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary className="note">
-        {isFromLog ? "From the log:" : "Model,"} scale ×{scale}
+        {isFromLog ? "From the log:" : "Model, units,"} scale ×{scale}
         {policy.overhead > 0 && `, overhead ${brief(policy.overhead)}`}
       </summary>
       <div className="stack">
@@ -90,6 +91,7 @@ export function MeterFields({ policy }: { policy: Policy }) {
           Overhead on every call
           <NumberField label="Overhead" value={policy.overhead} onChange={(overhead) => changePolicy({ overhead })} />
         </div>
+        {isOpen && <OtherUnits policy={policy} />}
       </div>
     </details>
   );

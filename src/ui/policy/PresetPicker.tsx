@@ -1,23 +1,96 @@
+import { useState } from "react";
 import type { Policy } from "../../policy/policy";
-import { PRESETS, presetOf } from "../../policy/presets";
+import { PRESETS, type Preset, presetOf } from "../../policy/presets";
 import { applyPreset } from "../../store/choices";
+import { Dialog } from "../common/Dialog";
+import { Section } from "../common/Section";
+import { useOutline } from "../common/use-scene";
+
+const MORE = "more";
+const GROUPS: Record<Preset["group"], string> = {
+  core: "Hierarchies",
+  single: "One strategy",
+  harness: "As harnesses do it",
+};
+
+export const harnessPresetsFor = (format: string): Preset[] =>
+  PRESETS.filter(({ harness }) => harness?.formats.includes(format));
+
+function PresetNotes({ preset: { costs, loses, harness } }: { preset: Preset }) {
+  return (
+    <span className="note preset-notes">
+      <span>
+        <b>Costs.</b> {costs}
+      </span>{" "}
+      <span>
+        <b>Loses.</b> {loses}
+      </span>{" "}
+      {harness && (
+        <span>
+          <b>Approximates.</b> {harness.approximates} <b>Source.</b> {harness.source}
+        </span>
+      )}
+    </span>
+  );
+}
+
+function AllPresets({ current, onClose }: { current?: Preset; onClose(): void }) {
+  const pick = (preset: Preset) => {
+    applyPreset(preset);
+    onClose();
+  };
+  return (
+    <Dialog title="All presets" width={1000} onClose={onClose}>
+      {Object.entries(GROUPS).map(([group, title]) => (
+        <Section key={group} title={title}>
+          <div className="preset-grid">
+            {PRESETS.filter((preset) => preset.group === group).map((preset) => (
+              <button
+                key={preset.id}
+                type="button"
+                className="card field"
+                aria-current={preset === current}
+                onClick={() => pick(preset)}
+              >
+                <span>
+                  <b>{preset.name}</b> <code className="muted">{preset.id}</code>
+                </span>{" "}
+                <PresetNotes preset={preset} />
+              </button>
+            ))}
+          </div>
+        </Section>
+      ))}
+    </Dialog>
+  );
+}
 
 export function PresetPicker({ policy }: { policy: Policy }) {
+  const [showsAll, setShowsAll] = useState(false);
   const preset = presetOf(policy);
-  const pick = (id: string) => PRESETS.filter((each) => each.id === id).forEach(applyPreset);
+  const suggested = harnessPresetsFor(useOutline().format);
+  const listed = PRESETS.filter((each) => each.group === "core" || each === preset || suggested.includes(each));
+  const pick = (id: string) =>
+    id === MORE ? setShowsAll(true) : PRESETS.filter((each) => each.id === id).forEach(applyPreset);
   return (
-    <select
-      aria-label="Preset"
-      title={preset && `${preset.costs}\nLoses: ${preset.loses}`}
-      value={preset?.id ?? ""}
-      onChange={({ target }) => pick(target.value)}
-    >
-      {!preset && <option value="">Custom</option>}
-      {PRESETS.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
-    </select>
+    <>
+      <select aria-label="Preset" value={preset?.id ?? ""} onChange={({ target }) => pick(target.value)}>
+        {!preset && <option value="">Custom</option>}
+        {listed.map((each) => (
+          <option key={each.id} value={each.id}>
+            {each.name}
+            {suggested.includes(each) && " (this log's harness)"}
+          </option>
+        ))}
+        <option value={MORE}>More…</option>
+      </select>
+      {preset && (
+        <details>
+          <summary className="note">What it costs and loses</summary>
+          <PresetNotes preset={preset} />
+        </details>
+      )}
+      {showsAll && <AllPresets current={preset} onClose={() => setShowsAll(false)} />}
+    </>
   );
 }

@@ -20,7 +20,7 @@ interface RungCardProps {
 
 export function RungCard({ rung, number, isOpen, onToggle, onChange, onUp, onDown, onRemove }: RungCardProps) {
   const { name, does, settings } = strategyOf(rung);
-  const main = settings.filter((setting) => setting.main).map((setting) => settingText(setting, rung));
+  const main = settings.filter((setting) => setting.main).flatMap((setting) => settingText(setting, rung));
   if (rung.trigger) main.push(triggerText(rung.trigger));
   return (
     <div className="card edged rung" data-shade={rung.enabled ? shadeOfCause({ cause: rung.strategy }) : "dropped"}>

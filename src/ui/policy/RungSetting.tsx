@@ -1,16 +1,21 @@
 import type { Size } from "../../policy/size";
-import type { Rung } from "../../policy/strategies/registry";
+import { type Rung, rungSchema } from "../../policy/strategies/registry";
 import type { Setting } from "../../policy/strategies/strategy";
 import { Check } from "../common/Check";
 import { NumberField } from "../common/NumberField";
+import { TextField } from "../common/TextField";
 import { SizeField, sizeText } from "./SizeField";
 
 const valueIn = (rung: Rung, { key }: Setting<Rung>): unknown => rung[key];
 
-/** "keep last 3 results" */
-export function settingText(setting: Setting<Rung>, rung: Rung): string {
+/** "keep last 3 results", or nothing for a setting that is off. */
+export function settingText(setting: Setting<Rung>, rung: Rung): string[] {
   const value = valueIn(rung, setting);
-  return `${setting.label.toLowerCase()} ${setting.type === "size" ? sizeText(value as Size) : value}`;
+  const label = setting.label.toLowerCase();
+  if (!value) return [];
+  if (setting.type === "choice") return [setting.options[value as string]?.toLowerCase() ?? ""];
+  if (setting.type === "switch") return [label];
+  return [`${label} ${setting.type === "size" ? sizeText(value as Size) : value}`];
 }
 
 interface RungSettingProps {
@@ -23,7 +28,15 @@ export function RungSetting({ setting, rung, onChange }: RungSettingProps) {
   const value = valueIn(rung, setting);
   const set = (changed: unknown) => onChange({ ...rung, [setting.key]: changed });
   if (setting.type === "size")
-    return <SizeField label={setting.label} units={setting.units} size={value as Size} onChange={set} />;
+    return (
+      <SizeField
+        label={setting.label}
+        units={setting.units}
+        unset={setting.unset}
+        size={value as Size}
+        onChange={set}
+      />
+    );
   if (setting.type === "switch") {
     return (
       <Check checked={value as boolean} onChange={set}>
@@ -31,10 +44,46 @@ export function RungSetting({ setting, rung, onChange }: RungSettingProps) {
       </Check>
     );
   }
+  if (setting.type === "text") {
+    return (
+      <TextField
+        label={setting.label}
+        placeholder={setting.unset}
+        value={(value as string | undefined) ?? ""}
+        onChange={(text) => set(text.trim() || undefined)}
+      />
+    );
+  }
+  if (setting.type === "names") {
+    const split = (text: string) => text.split(/[\s,;"']+/).filter(Boolean);
+    return (
+      <TextField
+        label={setting.label}
+        placeholder="names, with commas"
+        value={(value as string[]).join(", ")}
+        onChange={(text) => set(split(text))}
+      />
+    );
+  }
+  if (setting.type === "choice") {
+    return (
+      <label className="setting">
+        {setting.label}
+        <select className="small push" value={value as string} onChange={({ target }) => set(target.value)}>
+          {Object.entries(setting.options).map(([id, name]) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </label>
+    );
+  }
+  const allowsZero = rungSchema.safeParse({ ...rung, [setting.key]: 0 }).success;
   return (
     <div className="setting">
       {setting.label}
-      <NumberField label={setting.label} min={1} value={value as number} onChange={set} />
+      <NumberField label={setting.label} min={allowsZero ? 0 : 1} value={value as number} onChange={set} />
     </div>
   );
 }

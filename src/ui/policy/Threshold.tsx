@@ -15,7 +15,7 @@ interface ThresholdProps {
   label: string;
 }
 
-export const ThresholdUnits = ({ policy, field, label }: ThresholdProps) =>
+const ThresholdUnits = ({ policy, field, label }: ThresholdProps) =>
   field === "trigger" ? (
     <TriggerField label={label} trigger={policy.trigger} onChange={(trigger) => trigger && changePolicy({ trigger })} />
   ) : (
@@ -53,3 +53,11 @@ export function Threshold({ policy, field, label }: ThresholdProps) {
     />
   );
 }
+
+/** The way from a slider, which is a share of the budget, to the other units. */
+export const OtherUnits = ({ policy }: { policy: Policy }) => (
+  <>
+    {policy.trigger.unit === "fraction" && <ThresholdUnits policy={policy} field="trigger" label="Trigger" />}
+    {policy.target.unit === "fraction" && <ThresholdUnits policy={policy} field="target" label="Target" />}
+  </>
+);

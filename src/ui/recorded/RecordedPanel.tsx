@@ -1,11 +1,12 @@
 import { stepTitle } from "../../analysis/step-words";
-import { seeNaiveWindow, seeUnderPressure, useChoices } from "../../store/choices";
+import { applyPreset, seeNaiveWindow, seeUnderPressure, useChoices } from "../../store/choices";
 import { goToEvent } from "../../store/navigation";
 import { brief, counted, exact, percent } from "../../transcript/numbers";
 import type { Outline } from "../../worker/outline";
 import { Section } from "../common/Section";
 import { shadeOfCause } from "../common/shades";
 import { useSceneField } from "../common/use-scene";
+import { harnessPresetsFor } from "../policy/PresetPicker";
 
 const MOST_LISTED = 200;
 
@@ -74,6 +75,13 @@ export function RecordedPanel() {
         <button type="button" className="button" onClick={seeNaiveWindow}>
           See what a naive window forgets
         </button>
+        {harnessPresetsFor(outline.format)
+          .slice(0, 1)
+          .map((preset) => (
+            <button key={preset.id} type="button" className="button" onClick={() => applyPreset(preset)}>
+              Try the {preset.name} preset
+            </button>
+          ))}
       </Section>
       <Section title="Numbers">
         <p className="note">{numbersNote(outline, estimated)}</p>

@@ -3,7 +3,8 @@ import { createPortal } from "react-dom";
 import type { StepSummary } from "../../analysis/step-summary";
 import { capitalized, firingClause, idleSentence, overBudgetCause, recordedSentence } from "../../analysis/step-words";
 import { isStrategy, STRATEGIES } from "../../policy/strategies/registry";
-import { CLIP_FIRST } from "../../run/replay";
+import { RECALL } from "../../run/recall";
+import { ARRIVAL_CAP, CLIP_FIRST, isRungStep } from "../../run/replay";
 import { MEASURE } from "../../run/view-at";
 import { inspect } from "../../store/navigation";
 import type { ShownScene } from "../../store/scene";
@@ -12,6 +13,12 @@ import type { Item } from "../../transcript/run";
 import { CompactionDialog } from "../compaction/CompactionDialog";
 
 const FIRST_RANGES = 8;
+
+const AHEAD_OF_LADDER: Record<string, string> = {
+  [ARRIVAL_CAP]: "Cuts the middle out of each new result that exceeds the cap, before the model has read it.",
+  [CLIP_FIRST]:
+    "The pins and the newest round alone exceed the budget, so that round is clipped before it pushes out the history.",
+};
 
 /** Message numbers as ranges, each a link to its first message. */
 function Messages({ verb, items }: { verb: string; items: Item[] }) {
@@ -58,13 +65,11 @@ function MeasureNote({ scene: { run, steps, view } }: { scene: ShownScene }) {
   if (run.kind === "recorded") {
     return <p>The history with the newest messages added{steps.length > 0 && ", before the harness changed it"}.</p>;
   }
-  const fired = steps.find((step) => step.firing && step.id !== CLIP_FIRST) ?? steps.find((step) => step.firing);
+  const fired = steps.find((step) => step.firing && isRungStep(step.id)) ?? steps.find((step) => step.firing);
   const pinned = view.rows.filter(({ fate, number }) => fate === "pinned" && number).map(({ item }) => item);
   return (
     <p>
-      {fired?.firing
-        ? `${capitalized(firingClause(fired.firing, fired.cause))}.`
-        : "No trigger fired, so no rung runs."}
+      {fired?.firing ? `${capitalized(firingClause(fired.firing, fired))}.` : "No trigger fired, so no rung runs."}
       <Messages verb="pinned" items={pinned} />
     </p>
   );
@@ -76,7 +81,13 @@ function SentNote({ scene: { run, view, floor, steps } }: { scene: ShownScene })
   return (
     <>
       {view.tokens > run.budget ? (
-        <p className="alert">Over budget: {overBudgetCause(view.tokens, floor, run.budget, isSimulated)}.</p>
+        <p className="alert">
+          Over budget:{" "}
+          {steps.some(({ id, before }) => id === RECALL && before <= run.budget)
+            ? "the recalled entries do not fit"
+            : overBudgetCause(view.tokens, floor, run.budget, isSimulated)}
+          .
+        </p>
       ) : (
         <p>
           This call {isSimulated ? "would send" : "sends"} {messages}
@@ -96,6 +107,13 @@ function RungNote({ scene, step }: { scene: ShownScene; step: StepSummary }) {
   const changes = step.changed.map(({ fate, items }) => (
     <Messages key={fate} verb={fate} items={items.filter((item) => item < rows.length)} />
   ));
+  if (step.id === RECALL) {
+    return (
+      <p>
+        {sizes} Recalled {counted(step.inserted.length, "entry", "entries")} from memory, for this call only.
+      </p>
+    );
+  }
   if (!isStrategy(step.cause)) {
     return (
       <>
@@ -111,10 +129,7 @@ function RungNote({ scene, step }: { scene: ShownScene; step: StepSummary }) {
     );
   }
   const { does, costs, loses } = STRATEGIES[step.cause];
-  const about =
-    step.id === CLIP_FIRST
-      ? "The pins and the newest round alone exceed the budget, so that round is clipped before it pushes out the history."
-      : `${does}. Costs ${costs}; loses ${loses}.`;
+  const about = AHEAD_OF_LADDER[step.id] ?? `${does}. Costs ${costs}; loses ${loses}.`;
   return (
     <>
       {step.idle ? (

@@ -1,6 +1,6 @@
 import "./stepper.css";
 import { stepResult, stepTitle } from "../../analysis/step-words";
-import { CLIP_FIRST } from "../../run/replay";
+import { isRungStep } from "../../run/replay";
 import { MEASURE, SENT } from "../../run/view-at";
 import { choose } from "../../store/choices";
 import { stepIdsOf } from "../../store/navigation";
@@ -13,7 +13,7 @@ function cardsOf({ run, steps, measured, sent }: ShownScene) {
   const isSimulated = run.kind === "simulated";
   const about = run.estimated ? "≈" : "";
   const verdict = steps.some((step) => step.firing) ? ", triggered" : ", no trigger";
-  const rungs = steps.filter((step) => isSimulated && step.id !== CLIP_FIRST);
+  const rungs = steps.filter((step) => isRungStep(step.id));
   return [
     {
       id: MEASURE,

@@ -12,10 +12,11 @@ import { Transport } from "./Transport";
 
 /** A pointer this many pixels from an event lands on it. */
 const SNAP = 4;
+const MOST_TOPICS = 150;
 
 export function Timeline() {
   const run = useSceneField("run");
-  const { reported } = useOutline();
+  const { reported, topicCalls } = useOutline();
   const call = useChoices((choices) => choices.call);
   const [hovered, setHovered] = useState<number>();
   const [size, frame] = useSize();
@@ -50,6 +51,9 @@ export function Timeline() {
           onPointerMove={track}
           onPointerLeave={() => setHovered(undefined)}
         >
+          {topicCalls.slice(0, MOST_TOPICS).map((topic) => (
+            <div key={topic} className="timeline-topic" style={{ left: `${100 * shareOf(topic)}%` }} />
+          ))}
           <div className="timeline-cursor" style={{ left: `${100 * shareOf(call)}%` }} />
           {hovered !== undefined && (
             <div className="timeline-hover" style={{ left: `${100 * shareOf(hovered)}%` }}>
@@ -57,6 +61,7 @@ export function Timeline() {
                 Call {hovered} · {run.estimated && "≈"}
                 {brief(at(run.tokens, hovered - 1))}
                 {hoveredEvent && ` · ${stepTitle(hoveredEvent)}`}
+                {topicCalls.includes(hovered) && " · new topic"}
               </span>
             </div>
           )}

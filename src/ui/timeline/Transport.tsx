@@ -13,7 +13,7 @@ const MOST_FRAMES = 250;
 
 export function Transport() {
   const { events, tokens, recordedTokens } = useSceneField("run");
-  const { reported } = useOutline();
+  const { reported, topicCalls } = useOutline();
   const call = useChoices((choices) => choices.call);
   const playing = useChoices((choices) => choices.playing);
   const last = tokens.length;
@@ -45,6 +45,7 @@ export function Transport() {
       {(recordedTokens || reported.some(Boolean)) && (
         <span className="timeline-key dashed">{recordedTokens ? "as recorded" : "reported"}</span>
       )}
+      {topicCalls.length > 0 && <span className="timeline-key topic">new topic</span>}
     </div>
   );
 }

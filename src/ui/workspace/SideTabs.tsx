@@ -6,6 +6,7 @@ import { useAnswer } from "../common/use-answer";
 import { useSceneField } from "../common/use-scene";
 import { DetailPane } from "../detail/DetailPane";
 import { FindingsPanel } from "../findings/FindingsPanel";
+import { MemoryPanel } from "../memory/MemoryPanel";
 import { TracePanel } from "../trace/TracePanel";
 
 function Findings() {
@@ -19,6 +20,7 @@ const TABS: Record<Tab, { name: string; Panel: ComponentType }> = {
   message: { name: "Message", Panel: DetailPane },
   trace: { name: "Trace", Panel: TracePanel },
   findings: { name: "Findings", Panel: Findings },
+  memory: { name: "Memory", Panel: MemoryPanel },
 };
 
 export function SideTabs() {
