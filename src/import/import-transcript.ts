@@ -16,14 +16,14 @@ function withTitle(conversation: Conversation, index: number): Conversation {
 }
 
 /** Finds a file's format by its content and reads it. Throws an `InputError` if it is no transcript. */
-export function importTranscript(text: string, onProgress?: (fraction: number) => void): Transcript {
+export function importTranscript(text: string, onProgress?: (fraction: number) => void, formats = FORMATS): Transcript {
   const warnings = new Warnings();
   const records = parseRecords(text, warnings, (fraction) => onProgress?.(fraction * PARSING_SHARE));
   onProgress?.(PARSING_SHARE);
 
-  const format = FORMATS.find((candidate) => candidate.matches(records));
+  const format = formats.find((candidate) => candidate.matches(records));
   if (!format) {
-    const names = FORMATS.map(({ name }) => name);
+    const names = formats.map(({ name }) => name);
     throw new InputError(whyNoFormat(records, names));
   }
   const conversations = format

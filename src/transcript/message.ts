@@ -29,6 +29,8 @@ export interface ToolCallPart {
   name: string;
   /** As the model wrote them: usually a JSON object, but not always valid. */
   args: string;
+  /** A call to a tool that takes free text, which OpenAI calls custom. */
+  isCustom?: boolean;
   signature?: Signature;
 }
 
@@ -71,6 +73,12 @@ export interface Message {
   role: Role;
   parts: Part[];
   origin?: Origin;
+  /** On a system message that OpenAI's `developer` role carried. */
+  isDeveloper?: boolean;
+  /** The speaker's own name, where the format has one. */
+  name?: string;
+  /** The Responses API's `phase`, which it wants back. */
+  phase?: string;
   /** On a tool result: the id of the call it answers. */
   toolCallId?: string;
   /** On a tool result, where the format names the tool. */
