@@ -1,7 +1,7 @@
 import { isStrategy, STRATEGIES } from "../policy/strategies/registry";
 import { ARRIVAL_CAP, CLIP_FIRST } from "../run/replay";
 import { brief, counted, rangesOf, rangeText } from "../transcript/numbers";
-import { type Amount, type Firing, freedBy, type Item, type PinReason } from "../transcript/run";
+import { type Amount, type Firing, freedBy, INFERRED, type Item, type PinReason } from "../transcript/run";
 import type { StepSummary } from "./step-summary";
 
 const EDIT_TITLES = { compaction: "Compaction", clearing: "Clearing", trim: "Trim" };
@@ -22,7 +22,7 @@ export function stepTitle({ id, cause, edit }: Pick<StepSummary, "cause" | "edit
   if (id === ARRIVAL_CAP) return "Cap results";
   if (id === CLIP_FIRST) return "Clip first";
   if (isStrategy(cause)) return STRATEGIES[cause].name;
-  if (cause === "inferred") return "Inferred loss";
+  if (cause === INFERRED) return "Inferred loss";
   return edit ? EDIT_TITLES[edit.kind] : capitalized(cause);
 }
 
@@ -52,7 +52,7 @@ export function firingClause(firing: Firing, { id, cause }: Pick<StepSummary, "i
 /** Who acted, as the subject of a sentence. */
 export function actorOf({ cause }: Pick<StepSummary, "cause">, harness: string): string {
   if (isStrategy(cause)) return `the ${STRATEGIES[cause].name.toLowerCase()} rung`;
-  return cause === "inferred" ? "something the log does not record" : harness;
+  return cause === INFERRED ? "something the log does not record" : harness;
 }
 
 export function idleSentence({ idle, cause, target, before }: StepSummary): string {
@@ -71,8 +71,11 @@ export function idleSentence({ idle, cause, target, before }: StepSummary): stri
 
 /** "Claude Code summarized messages 2–118; it calls this compaction." */
 export function recordedSentence(step: StepSummary, harness: string): string {
-  if (step.cause === "inferred") {
-    return `The reported input fell by about ${brief(freedBy(step))} and the log does not say why, so what left is unknown.`;
+  if (step.cause === INFERRED) {
+    const guess = step.changed.map(
+      ({ items }) => ` The oldest, ${messagesText(items)}, are shown as dropped, which is a guess.`,
+    );
+    return `The reported input fell sharply, and the log does not say what left.${guess.join("")}`;
   }
   const changes = step.changed.map(({ fate, items }) => `${fate} ${messagesText(items)}`).join(" and ");
   const trigger = step.edit?.trigger ? ` (${step.edit.trigger})` : "";

@@ -20,6 +20,28 @@ describe("files as people save them", () => {
     ["blank lines", `\n${clean}\n`.replaceAll("\n", "\n \n")],
   ])("%s changes nothing", (_, text) => expect(importTranscript(text)).toEqual(importTranscript(clean)));
 
+  it.each([
+    ["a wrapper key", JSON.stringify({ id: 7, chat_history: messages })],
+    ["two wrapper keys", JSON.stringify({ data: { session: { turns: messages } } })],
+    ["a wrapper around each line", jsonLines(messages.map((message) => ({ at: 1, entry: message })))],
+    ["JSON encoded twice", JSON.stringify(pretty)],
+    ["roles in another case", pretty.replace("user", "USER").replace("assistant", "Assistant")],
+    ["a status line", `[INFO] Exporting\nModel: none\n${pretty}`],
+    ["a pasted chat", "My chat\n\n**User:** one\u2028two\r\n\r\nassistant:\nthree\n"],
+  ])("%s gives the same messages", (_, text) => {
+    expect(importTranscript(text).conversations).toEqual(importTranscript(clean).conversations);
+  });
+
+  it("leaves a label inside a code fence in its message", () => {
+    const { conversations } = importTranscript("User: Fix this\n```\nuser: root\n```\nAssistant: Done.");
+    expect(conversations.map(textsOf)).toEqual([["Fix this\n```\nuser: root\n```", "Done."]]);
+  });
+
+  it("unpacks gzip, and says when it is cut short", async () => {
+    expect(await readText(new Blob([gzipSync(clean)]))).toBe(clean);
+    await expect(readText(new Blob([gzipSync(clean).subarray(0, 30)]))).rejects.toThrow("cut short");
+  });
+
   it("known fault 15: a raw U+2028 does not end a line", () => {
     expect(importTranscript(clean).conversations.map(textsOf)).toEqual([["one\u2028two", "three"]]);
   });
@@ -47,7 +69,11 @@ describe("a file that is no transcript", () => {
   it.each<[string | Uint8Array, string]>([
     [" \n", "is empty"],
     [Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, 0, 0, 0, 13), "binary"],
-    [gzipSync(clean), "compressed"],
+    [Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 4, 0), "zstd -d"],
+    ["[ { role: 'user', content: 'hi' } ]", "console.log"],
+    ["messages:\n- role: user\n  content: hi", "YAML"],
+    [`${"[".repeat(5000)}${"]".repeat(5000)}`, "nested more than 200"],
+    [JSON.stringify({ before: messages, after: messages }), 'under "before" and "after"'],
     [Buffer.from(`\uFEFF${clean}`, "utf16le"), "UTF-16"],
     [Buffer.from(`\uFEFF${clean}`, "utf16le").swap16(), "UTF-16"],
     ["<!DOCTYPE html><html></html>", "HTML"],
@@ -64,9 +90,6 @@ describe("a file that is no transcript", () => {
     ['{"messages": []}', "no message at all"],
     ['{"type": "summary", "summary": "Title", "leafUuid": "a"}', "Claude Code file holds no message at all"],
     ['[{"role": "admin", "name": "Ada"}]', "has no messages"],
-    ['[{"role": "user", "parts": [{"text": "hi"}]}]', "has no messages"],
-    ['[{"role": "user", "content": "hi"}, {"type": "function_call", "call_id": "a"}]', "has no messages"],
-    ['[{"role": "assistant", "content": [{"type": "tool-call"}]}]', "has no messages"],
   ])("case %# names its cause", async (content, cause) => {
     const text = await readText(new Blob([content]));
     expect(() => importTranscript(text)).toThrow(InputError);

@@ -31,6 +31,9 @@ export const asText = (value: unknown): string =>
 export const valueAt = (value: unknown, ...path: string[]): unknown =>
   path.reduce((parent, key) => asObject(parent)[key], value);
 
+/** A line that begins an object or a list of them, as "[INFO] started" does not. */
+export const OPENS_JSON = /^\s*(?:\{|\[\s*(?:[{[]|$))/;
+
 /** Undefined for text that is not JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -1,15 +1,22 @@
 import { InputError } from "../transcript/input-error";
-import { isObject, type JsonObject, parseJson } from "./json";
+import { sumOf } from "../transcript/lists";
+import { isObject, type JsonObject, OPENS_JSON, parseJson } from "./json";
+import { checkNesting } from "./limits";
 import { whyNotJson } from "./refusals";
 import type { Warnings } from "./warnings";
 
 const PROGRESS_STEPS = 100;
+const STATUS_CHARACTERS = 4000;
+const MOST_STATUS_LINES = 10;
 
 /** A file's JSON objects: its root, the elements of its root list, or its lines. A nested list becomes `{ messages }`. */
 export function parseRecords(text: string, warnings: Warnings, onProgress?: (fraction: number) => void): JsonObject[] {
-  const content = text.replace(/^\uFEFF/, "");
-  const root = parseJson(content);
-  const values = root === undefined ? parseLines(content, warnings, onProgress) : [root];
+  const root = parseDocument(text, warnings);
+  // A database cell or a log field, copied out whole, is JSON inside a JSON string.
+  if (typeof root === "string" && OPENS_JSON.test(root.slice(0, 100).split("\n")[0] ?? ""))
+    return parseRecords(root, warnings, onProgress);
+  const values = root === undefined ? parseLines(text, warnings, onProgress) : [root];
+  checkNesting(values);
   const elements = values.length === 1 ? values.flat() : values;
   return elements.flatMap((element) => {
     if (Array.isArray(element)) return [{ messages: element }];
@@ -17,6 +24,22 @@ export function parseRecords(text: string, warnings: Warnings, onProgress?: (fra
     warnings.add("list entry that is not an object, skipped");
     return [];
   });
+}
+
+/** One JSON value, perhaps under status lines that a command printed ahead of it. */
+function parseDocument(text: string, warnings: Warnings): unknown {
+  const opening = text.slice(0, STATUS_CHARACTERS).split("\n");
+  const first = Math.max(
+    0,
+    opening.findIndex((line) => OPENS_JSON.test(line)),
+  );
+  const status = opening.slice(0, first);
+  if (status.filter((line) => line.trim()).length > MOST_STATUS_LINES) return undefined;
+  const root = parseJson(text.slice(sumOf(status, (line) => line.length + 1)));
+  // Prose that happens to end in a scrap of JSON is no document.
+  if (root === undefined || (first > 0 && Object.keys(root ?? {}).length === 0)) return undefined;
+  status.forEach((line, index) => void (line.trim() && warnings.add(`line ${index + 1}: not JSON, skipped`)));
+  return root;
 }
 
 function parseLines(text: string, warnings: Warnings, onProgress?: (fraction: number) => void): unknown[] {

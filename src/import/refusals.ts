@@ -13,8 +13,9 @@ const SIGNS: [sign: RegExp, message: string][] = [
   ],
   [
     /^(?:PK\p{Cc}|\p{Cc}\uFFFD|\(\uFFFD\/\uFFFD)/u,
-    "This is a compressed file. Unpack it and open the JSON or JSON Lines file inside.",
+    "This file is compressed, and not with gzip. Unpack it (for a Codex log: zstd -d) and open the JSON or JSON Lines file inside.",
   ],
+  [/^SQLite format/, "This is an SQLite database. Export the session as JSON, for example with opencode export."],
   [/\0|^%PDF|(?:\uFFFD[^\uFFFD]{0,8}){8}/, `This is a binary file, not a transcript. ${WAY_OUT}`],
   [
     /^version https:\/\/git-lfs/,
@@ -27,6 +28,18 @@ const SIGNS: [sign: RegExp, message: string][] = [
   [
     /^[[(\s]*(?:\{\s*'|[A-Z]\w*\(\w+=)/,
     "This is a Python repr, not JSON. Write the messages with json.dump(messages, file), calling model_dump() on any SDK object first.",
+  ],
+  [
+    /^\[?\s*\{\s*\w+\s*:/,
+    "This is a JavaScript object as console.log prints it, not JSON. Write it with JSON.stringify(messages).",
+  ],
+  [
+    /^(?:---\s+)?(?:\w+:\s+)?- (?:role|content): /,
+    "This is YAML, not JSON. Convert it first, for example with yq -o json.",
+  ],
+  [
+    /^={8,}.{0,8} (?:Human|Ai|System) Message /,
+    "This is LangChain's pretty_print output. Write the messages with json.dump(messages_to_dict(messages), file).",
   ],
 ];
 
@@ -42,7 +55,8 @@ export function whyNotJson(text: string): string {
   const start = content.trimStart().slice(0, SAMPLE_LENGTH);
   const known = SIGNS.find(([sign]) => sign.test(start));
   if (known) return known[1];
-  if (!/^(?:\{|\[\s*(?:[{["]|$))/.test(start)) return `This is plain text, not JSON. ${WAY_OUT}`;
+  if (!/^(?:\{|\[\s*(?:[{["]|$))/.test(start))
+    return `This is plain text, not JSON. ${WAY_OUT} A pasted chat needs "User:" and "Assistant:" at the start of its lines.`;
 
   const offset = jsonFaultOffset(content);
   const place = placeOf(content, offset);
@@ -52,10 +66,10 @@ export function whyNotJson(text: string): string {
 }
 
 /** Why no format took a file that is valid JSON. */
-export function whyNoFormat(records: JsonObject[], formatNames: string[]): string {
+export function whyNoFormat(records: JsonObject[]): string {
   const keys = Object.keys(records[0] ?? {}).slice(0, 6);
   const found = keys.length > 0 ? ` (its keys begin ${oneLine(keys.join(", "), 100)})` : "";
-  return `This JSON has no messages in a format that ctxscope reads${found}. Open a file in one of these: ${formatNames.join(", ")}. A list of {"role", "content"} objects is enough.`;
+  return `This JSON has no messages in a format that ctxscope reads${found}. Open the log that your agent writes, or a list of {"role", "content"} objects.`;
 }
 
 export const whyNoMessages = (formatName: string): string =>

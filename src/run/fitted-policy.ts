@@ -18,7 +18,7 @@ export function fittedPolicy(metered: Metered, recorded: Run, capacity: Capacity
   const steps = recorded.calls.flatMap(({ steps }, index) => steps.map((step) => ({ call: index + 1, step })));
 
   const ladder = Object.entries(STRATEGY_OF_EDIT).flatMap(([kind, strategy]) => {
-    const own = steps.filter(({ step }) => step.edit?.kind === kind);
+    const own = steps.filter(({ step }) => (step.edit?.kind ?? "trim") === kind);
     if (own.length === 0) return [];
     const keptAfter = own.slice(-MOST_SAMPLED).map(({ call, step }) => {
       const whole = viewAt(metered, recorded, { call, step: step.id }).items.filter(({ fate }) => fate === "kept");

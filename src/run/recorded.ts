@@ -3,9 +3,10 @@ import { budgetOf, type Capacity } from "../policy/policy";
 import { WorkingView } from "../policy/working-view";
 import { at, median } from "../transcript/lists";
 import { textPart } from "../transcript/message";
-import { acted, type Call, type Run, type Step } from "../transcript/run";
+import { acted, type Call, INFERRED, type Run, type Step } from "../transcript/run";
 import type { RecordedEdit } from "../transcript/transcript";
 import { type Fit, fitUsage } from "./calibrate";
+import { dropOldest, unexplainedFalls } from "./inferred";
 
 export interface Calibration {
   scale: number;
@@ -38,7 +39,7 @@ function applyEdit(view: WorkingView, { kind, removed, replaced, inserted }: Rec
   });
 }
 
-function rebuild(metered: Metered, fit: Fit) {
+function rebuild(metered: Metered, fit: Fit, falls: ReadonlyMap<number, number> = new Map()) {
   const { edits } = metered.conversation;
   const view = new WorkingView(metered, fit.scale);
   const withheld = new Set(edits.flatMap((edit) => edit.inserted.map(({ message }) => message)));
@@ -48,7 +49,7 @@ function rebuild(metered: Metered, fit: Fit) {
   let nextEdit = 0;
   view.unlogged = fit.unlogged.values().next().value ?? 0;
 
-  const calls = metered.structure.callEnds.map((end): Call => {
+  const calls = metered.structure.callEnds.map((end, index): Call => {
     for (; nextMessage < end; nextMessage++) if (!withheld.has(nextMessage)) view.arrive(nextMessage);
     const { tokens: measured, unlogged } = view;
     const steps: Step[] = [];
@@ -67,6 +68,15 @@ function rebuild(metered: Metered, fit: Fit) {
       });
       if (acted(step)) steps.push({ ...step, unlogged: view.unlogged });
     }
+    const fall = falls.get(index);
+    if (fall !== undefined) {
+      const step = view.step({ id: `edit-${steps.length}`, cause: INFERRED }, () => {
+        dropOldest(view, fall, metered.structure.callEnds[index - 1] ?? 0);
+        view.unlogged = fit.unlogged.get(++stretch) ?? view.unlogged;
+        return undefined;
+      });
+      steps.push({ ...step, unlogged: view.unlogged });
+    }
     stretches.push(stretch);
     return { measured, tokens: view.tokens, unlogged, floor: view.fixed + view.unlogged, steps };
   });
@@ -76,15 +86,18 @@ function rebuild(metered: Metered, fit: Fit) {
 /** What each call sent according to the log, calibrated against the usage it reports. */
 export function recorded(metered: Metered, capacity: Pick<Capacity, "limit" | "reserve">): RecordedRun {
   const reported = reportedOf(metered);
-  const plain = rebuild(metered, { scale: 1, unlogged: new Map() });
+  const usualScale = metered.meter.profile.scale;
+  const asCounted = { scale: 1, unlogged: new Map() };
+  const logged = rebuild(metered, asCounted);
+  const falls = unexplainedFalls(logged.calls, reported, usualScale);
+  const plain = falls.size > 0 ? rebuild(metered, asCounted, falls) : logged;
   const observations = reported.flatMap((figure, index) =>
     figure
       ? [{ index, stretch: at(plain.stretches, index), counted: at(plain.calls, index).tokens, reported: figure }]
       : [],
   );
-  const usualScale = metered.meter.profile.scale;
   const fit = fitUsage(observations, usualScale);
-  const { view, withheld, calls } = rebuild(metered, fit ?? { scale: usualScale, unlogged: new Map() });
+  const { view, withheld, calls } = rebuild(metered, fit ?? { scale: usualScale, unlogged: new Map() }, falls);
   const { scale, fixed, sizes } = view;
   const calibration = fit && {
     scale,

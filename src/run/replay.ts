@@ -68,7 +68,10 @@ function climb(policy: Policy, session: Session): Step[] {
     return view.step({ id: rungStepId(index), cause: rung.strategy, firing, target }, () => {
       if (!rung.enabled) return "switched off";
       if (!firing) return "not triggered";
-      return session.excessOver(target) > 0 ? strategyOf(rung).run(rung, session, target) : "not needed";
+      const isUnconditional = rung.trigger && "takeAll" in rung && rung.takeAll;
+      return isUnconditional || session.excessOver(target) > 0
+        ? strategyOf(rung).run(rung, session, target)
+        : "not needed";
     });
   };
 

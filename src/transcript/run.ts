@@ -112,6 +112,9 @@ export interface Run {
 /** Text that stands for what it replaced, in other words. */
 export const isDigest = (kind: string | undefined): boolean => kind === "summary" || kind === "task state";
 
+/** The cause of a step that only a fall in the reported input shows. What it took is a guess. */
+export const INFERRED = "inferred";
+
 export const freedBy = (step: Pick<Step, "before" | "after">): number => step.before - step.after;
 
 export const acted = (step: Pick<Step, "idle">): boolean => step.idle === undefined;

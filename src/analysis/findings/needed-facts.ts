@@ -1,6 +1,6 @@
 import type { Metered } from "../../meter/meter";
 import { at } from "../../transcript/lists";
-import type { Run } from "../../transcript/run";
+import { INFERRED, type Run } from "../../transcript/run";
 import { isSentAt, type Stay, staysOf } from "../stays";
 import { indexOfUses, type Use } from "./fact-uses";
 
@@ -18,7 +18,7 @@ export interface Miss {
 /** With fewer uses than this, a percentage says more than is known. */
 export const FEWEST_USES = 10;
 
-/** One pass over the stays and the uses together. A use that an unreadable summary may cover is in neither result. */
+/** One pass over the stays and the uses together. A use that an unreadable summary or inferred loss may cover is in neither result. */
 export function checkUses(metered: Metered, run: Run): { inView: number; misses: Miss[] } {
   const { uses, factCount, heldByMessage, heldBy } = indexOfUses(metered);
   const stays = staysOf(metered, run);
@@ -45,7 +45,8 @@ export function checkUses(metered: Metered, run: Run): { inView: number; misses:
     unreadable = unreadable.filter((summary) => isSentAt(summary, use.call));
     const isUnknown = unreadable.some(({ item }) => use.source < item);
     const wasHeld = at(heldUntil, use.fact) > 0;
-    if (wasHeld && !isUnknown) misses.push({ use, lastHolder: at(stays, at(holders, use.fact)) });
+    const lastHolder = wasHeld && !isUnknown ? at(stays, at(holders, use.fact)) : undefined;
+    if (lastHolder && lastHolder.end?.step.cause !== INFERRED) misses.push({ use, lastHolder });
   }
   return { inView, misses };
 }

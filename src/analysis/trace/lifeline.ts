@@ -1,4 +1,5 @@
 import type { Metered } from "../../meter/meter";
+import { INFERRED } from "../../transcript/run";
 import type { Stay } from "../stays";
 
 export type Presence = "verbatim" | "summary" | "unknown" | "absent";
@@ -13,9 +14,11 @@ export interface Span {
 export const unreadableStays = ({ conversation }: Metered, stays: readonly Stay[]): Stay[] =>
   stays.filter(({ item }) => conversation.messages[item]?.unreadable);
 
-/** The unreadable summaries that were written while the text was there to read. */
+/** What may still hold a text: unreadable summaries written while it was in view, and messages only guessed to have left. */
 export function hidersOf(holders: readonly Stay[], unreadable: readonly Stay[]): Stay[] {
-  const hiders: Stay[] = [];
+  const hiders = holders
+    .filter(({ end }) => end?.step.cause === INFERRED)
+    .map((stay): Stay => ({ ...stay, from: stay.until, until: Number.POSITIVE_INFINITY }));
   for (const summary of unreadable) {
     const wasRead = ({ item, from, until }: Stay) =>
       item < summary.item && from <= summary.from && summary.from <= until;

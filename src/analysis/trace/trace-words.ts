@@ -1,4 +1,5 @@
 import { brief, counted, rangeText } from "../../transcript/numbers";
+import { INFERRED } from "../../transcript/run";
 import { actorOf, capitalized, firingClause } from "../step-words";
 import { type Presence, spanAt } from "./lifeline";
 import type { Standing } from "./standing";
@@ -29,6 +30,7 @@ export const callsText = ({ from, to }: Pick<Chapter, "from" | "to">): string =>
   `${from === to ? "Call" : "Calls"} ${rangeText([from, to])}`;
 
 export function departureClause({ step, fate, item, wasSummary, others }: Departure, harness: string): string {
+  if (step.cause === INFERRED) return "the reported input fell, for a reason the log does not give";
   if (wasSummary) return `${actorOf(step, harness)} replaced the summary that held it`;
   return `${actorOf(step, harness)} ${fate} message ${item + 1}${others > 0 ? `, with ${counted(others, "other")}` : ""}`;
 }
@@ -82,6 +84,13 @@ export function verdictOf({ said, chapters, standing, hasUnreadable }: TraceRepo
   const cause = causeOf(chapter, harness);
   if (state === "summary") {
     return verdict(`Only in a summary since call ${chapter.from}.`, origin, cause, depthSentence(standing), outlook);
+  }
+  if (state === "unknown" && chapter.departure?.step.cause === INFERRED) {
+    return verdict(
+      `Unknown since call ${chapter.from}.`,
+      origin,
+      "The reported input fell sharply there, and the log does not say what left.",
+    );
   }
   if (state === "unknown") {
     return verdict(

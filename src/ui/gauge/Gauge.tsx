@@ -101,7 +101,13 @@ export function Gauge() {
       </div>
       <div className="gauge-labels note">
         {labelsOf(thresholds, span).map(({ name, tokens }) => (
-          <span key={name} style={{ left: at(tokens), translate: tokens > span * 0.93 ? "-100%" : "-50%" }}>
+          <span
+            key={name}
+            style={{
+              left: at(tokens),
+              translate: tokens > span * 0.93 ? "-100%" : tokens < span * 0.04 ? "0" : "-50%",
+            }}
+          >
             {name === "limit" ? `limit ${brief(tokens)}` : name}
           </span>
         ))}
