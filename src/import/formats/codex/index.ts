@@ -1,0 +1,61 @@
+import type { Conversation, ToolDefinition } from "../../../transcript/transcript";
+import type { Format } from "../../format";
+import { asCount, asString, type JsonObject, objectsIn, valueAt } from "../../json";
+import { isResponsesItem, readResponsesTools } from "../../providers/responses";
+import type { Warnings } from "../../warnings";
+import { isBareHeader, isBareState, isEnvelope, type RolloutLine, type Session, sessionsOf } from "./record";
+import { Replay } from "./replay";
+
+const SNIFFED_RECORDS = 20;
+
+/** A deferred tool is not sent until the model searches for it. */
+function readDynamicTools(tools: unknown): ToolDefinition[] {
+  const sent = objectsIn(tools)
+    .flatMap((tool) => (Array.isArray(tool.tools) ? objectsIn(tool.tools) : [tool]))
+    .filter((tool) => !tool.deferLoading);
+  return readResponsesTools(
+    sent.map(({ name, description, inputSchema }) => ({
+      type: "function",
+      name,
+      description,
+      parameters: inputSchema,
+    })),
+  );
+}
+
+const modelOf = ({ type, payload }: RolloutLine) => (type === "turn_context" ? asString(payload.model) : undefined);
+
+const windowOf = ({ payload }: RolloutLine) =>
+  asCount(payload.model_context_window ?? valueAt(payload, "info", "model_context_window")) || undefined;
+
+function threadOf(meta: JsonObject): Conversation["thread"] {
+  if (valueAt(meta, "source", "subagent")) return "subagent";
+  return meta.forked_from_id ? "branch" : "main";
+}
+
+function readSession(session: Session, isFirst: boolean, warnings: Warnings): Conversation {
+  const { meta, lines } = session;
+  const { messages, edits } = new Replay(session, warnings).history;
+  const nickname = asString(meta.agent_nickname);
+  return {
+    title: nickname ? `Sub-agent ${nickname}` : "",
+    // A fork or a sub-agent has a file of its own, in which it is the main thread.
+    thread: isFirst ? "main" : threadOf(meta),
+    model: lines.map(modelOf).findLast(Boolean),
+    limit: lines.map(windowOf).findLast(Boolean),
+    tools: readDynamicTools(meta.dynamic_tools),
+    messages,
+    edits,
+  };
+}
+
+export const codex: Format = {
+  id: "codex",
+  name: "Codex CLI",
+  matches(records) {
+    const opening = records.slice(0, SNIFFED_RECORDS);
+    const hasBareSign = opening.some((record) => isBareHeader(record) || isBareState(record));
+    return opening.some(isEnvelope) || (hasBareSign && opening.some(isResponsesItem));
+  },
+  read: (records, warnings) => sessionsOf(records).map((session, index) => readSession(session, index === 0, warnings)),
+};

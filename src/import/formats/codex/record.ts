@@ -1,0 +1,62 @@
+import { asObject, asString, asTime, isObject, type JsonObject } from "../../json";
+import { typeOf } from "../../providers/responses";
+
+/** A line of a rollout file. */
+export interface RolloutLine {
+  type: string;
+  payload: JsonObject;
+  time?: number;
+}
+
+/** The lines of one thread. A fork's begin with a copy of its parent's. */
+export interface Session {
+  meta: JsonObject;
+  lines: RolloutLine[];
+}
+
+const OWN_TYPE = /^(?:session_meta|response_item|event_msg|turn_context|compacted)$/;
+
+/** A parent's history is stamped anew as it is copied, all within a moment of the fork. */
+const COPYING_MILLISECONDS = 500;
+
+export const isEnvelope = (record: JsonObject): boolean => OWN_TYPE.test(typeOf(record)) && isObject(record.payload);
+
+// The earliest releases wrote a header, state markers and bare items.
+export const isBareHeader = (record: JsonObject): boolean =>
+  !("type" in record) && ["id", "timestamp", "instructions"].every((key) => key in record);
+export const isBareState = (record: JsonObject): boolean => record.record_type === "state";
+
+function linesOf(record: JsonObject, isBare: boolean): RolloutLine[] {
+  if (isBareState(record)) return [];
+  if (isBareHeader(record)) return [{ type: "session_meta", payload: record }];
+  if (isBare) return [{ type: "response_item", payload: record }];
+  return [{ type: typeOf(record), payload: asObject(record.payload), time: asTime(record.timestamp) }];
+}
+
+function withoutCopiedTimes({ meta, lines }: Session): Session {
+  if (!meta.forked_from_id) return { meta, lines };
+  const copiedUntil = (lines[0]?.time ?? 0) + COPYING_MILLISECONDS;
+  return { meta, lines: lines.map((line) => ((line.time ?? 0) < copiedUntil ? { ...line, time: undefined } : line)) };
+}
+
+/** One session, unless files were joined: `session_meta` also recurs on a resume, and a fork holds its ancestors'. */
+export function sessionsOf(records: JsonObject[]): Session[] {
+  const isBare = !records.some(isEnvelope);
+  const sessions: Session[] = [];
+  let lineage = new Set<unknown>();
+  for (const line of records.flatMap((record) => linesOf(record, isBare))) {
+    if (line.type === "session_meta") {
+      if (!lineage.has(asString(line.payload.id))) {
+        sessions.push({ meta: line.payload, lines: [] });
+        lineage = new Set([asString(line.payload.id)]);
+      }
+      lineage.add(asString(line.payload.forked_from_id));
+    }
+    if (sessions.length === 0) sessions.push({ meta: {}, lines: [] });
+    sessions.at(-1)?.lines.push(line);
+  }
+  return sessions.map(withoutCopiedTimes);
+}
+
+export const eventsOf = (lines: RolloutLine[], type: string): JsonObject[] =>
+  lines.filter((line) => line.type === "event_msg" && typeOf(line.payload) === type).map(({ payload }) => payload);

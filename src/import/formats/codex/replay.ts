@@ -1,0 +1,104 @@
+import { isReply, isTyped, type Message, toolCallsOf } from "../../../transcript/message";
+import { spokenText } from "../../../transcript/text";
+import { asCount, asText, type JsonObject, objectsIn, valueAt } from "../../json";
+import { textParts } from "../../providers/content";
+import { readResponsesItem, readResponsesItems, typeOf } from "../../providers/responses";
+import type { Warnings } from "../../warnings";
+import { RolloutHistory } from "./history";
+import { withOrigin } from "./injected";
+import { eventsOf, type RolloutLine, type Session } from "./record";
+import { impliedReplacement, withSummary } from "./replacement";
+import { Replies } from "./replies";
+import { readTruncationPolicy, truncateOutput, USUAL_POLICY } from "./truncation";
+
+const BOOKKEEPING = /^(?:session_meta|session_state|world_state|inter_agent_communication_metadata)$/;
+
+/** Undo points are kept among the items, but never sent. */
+const isSent = (item: JsonObject): boolean => typeOf(item) !== "ghost_snapshot";
+
+/** Plays a session's lines in order, as Codex does when it resumes one. */
+export class Replay {
+  readonly history: RolloutHistory;
+  private readonly replies = new Replies((reply) => this.history.add(reply));
+  private readonly callIds = new Set<string | undefined>();
+  private readonly prompts: Set<string>;
+  /** Events repeat the messages, so they are read only where the items are missing. */
+  private readonly hasItems: boolean;
+  private policy = USUAL_POLICY;
+
+  constructor(
+    { meta, lines }: Session,
+    private readonly warnings: Warnings,
+  ) {
+    const parts = textParts(asText(valueAt(meta, "base_instructions", "text") ?? meta.base_instructions));
+    this.history = new RolloutHistory(parts.length > 0 ? [{ role: "system", parts }] : []);
+    this.prompts = new Set(eventsOf(lines, "user_message").map(({ message }) => asText(message)));
+    this.hasItems = lines.some(({ type }) => type === "response_item");
+    for (const line of lines) this.play(line);
+    this.replies.flush();
+  }
+
+  private play({ type, payload, time }: RolloutLine): void {
+    if (type === "response_item") this.addItem(payload, time);
+    else if (type === "event_msg") this.playEvent(payload, time);
+    else if (type === "compacted") this.compact(payload, time);
+    else if (type === "turn_context") this.policy = readTruncationPolicy(payload.truncation_policy) ?? this.policy;
+    else if (type === "inter_agent_communication") this.addItem({ ...payload, type: "agent_message" }, time);
+    else if (!BOOKKEEPING.test(type)) this.warnings.unknownRecord(type);
+  }
+
+  private playEvent(event: JsonObject, time?: number): void {
+    switch (typeOf(event)) {
+      case "token_count":
+        this.replies.addTokenCount(event);
+        break;
+      case "task_started":
+      case "turn_started":
+        this.replies.endTurn();
+        break;
+      case "thread_rolled_back":
+        this.replies.flush();
+        this.history.rollBack(asCount(event.num_turns) ?? 0);
+        break;
+      case "user_message":
+        if (!this.hasItems) this.addItem({ role: "user", content: event.message }, time);
+        break;
+      case "agent_message":
+        if (!this.hasItems) this.addItem({ role: "assistant", content: event.message }, time);
+    }
+  }
+
+  private addItem(item: JsonObject, time?: number): void {
+    if (!isSent(item)) return;
+    for (const read of readResponsesItem(item, this.warnings)) {
+      const message = { ...withOrigin(read, this.prompts), time };
+      for (const { id } of toolCallsOf(message.parts)) this.callIds.add(id);
+      if (isReply(message)) this.replies.addItem(message);
+      else this.addInput(message);
+    }
+  }
+
+  private addInput(message: Message): void {
+    if (isTyped(message)) this.replies.endTurn();
+    else this.replies.endReply();
+    if (message.role === "tool") this.addResult(message);
+    else this.history.add(message);
+  }
+
+  private addResult(result: Message): void {
+    // An edit's replacement is text alone, and would lose an image.
+    const isText = result.parts.every((part) => part.type === "text");
+    const sent = isText && truncateOutput(spokenText(result.parts), this.policy);
+    if (!this.callIds.has(result.toolCallId)) this.history.addOrphan(result);
+    else if (sent) this.history.addTruncated(result, sent);
+    else this.history.add(result);
+  }
+
+  private compact({ message, replacement_history: items }: JsonObject, time?: number): void {
+    this.replies.flush();
+    const replacement = Array.isArray(items)
+      ? readResponsesItems(objectsIn(items).filter(isSent), this.warnings).map((read) => withOrigin(read, this.prompts))
+      : impliedReplacement(this.history.inView);
+    this.history.compact(withSummary(replacement, asText(message).trim()), time);
+  }
+}

@@ -1,0 +1,85 @@
+import type { Message, Usage } from "../../../transcript/message";
+import { asCount, asObject, type JsonObject, valueAt } from "../../json";
+import { extendReply } from "../../providers/responses";
+
+function readUsage(usage: JsonObject): Usage | undefined {
+  const input = asCount(usage.input_tokens);
+  if (!input) return undefined;
+  return {
+    input,
+    output: asCount(usage.output_tokens),
+    cacheRead: asCount(usage.cached_input_tokens),
+    cacheWrite: asCount(usage.cache_write_input_tokens),
+  };
+}
+
+/** Joins output items into one reply for each call, and gives each its call's usage. */
+export class Replies {
+  /** The reply that further output items belong to. */
+  private open?: Message;
+  /** Reasoning that nothing has followed yet. If its call was cut short, it joins the next reply. */
+  private thinking?: Message;
+  private awaitingUsage?: Message;
+  /** Old releases log a call's usage ahead of its items. */
+  private earlyUsage?: Usage;
+  private usageFollowsItems = false;
+  private runningSum?: number;
+
+  constructor(private readonly onReply: (reply: Message) => void) {}
+
+  addItem(item: Message): void {
+    const reply = this.open ?? this.thinking;
+    if (reply) extendReply(reply, item);
+    if (this.open) return;
+    this.thinking = reply ?? item;
+    if (item.parts.some((part) => part.type !== "reasoning")) this.commit();
+  }
+
+  addTokenCount(event: JsonObject): void {
+    const sum = asCount(valueAt(event, "info", "total_token_usage", "input_tokens"));
+    const isRepeat = sum !== undefined && sum === this.runningSum;
+    this.runningSum = sum ?? this.runningSum;
+    const usage = readUsage(asObject(valueAt(event, "info", "last_token_usage") ?? event));
+    if (isRepeat || !usage) return;
+
+    if (!this.awaitingUsage) this.commit();
+    if (this.awaitingUsage) {
+      this.awaitingUsage.usage = usage;
+      this.usageFollowsItems = true;
+    } else if (!this.usageFollowsItems) this.earlyUsage = usage;
+    this.endCall();
+  }
+
+  /** The call's usage may still follow, after its results. */
+  endReply(): void {
+    this.open = undefined;
+  }
+
+  /** No usage logged from here on is for an earlier reply, and none logged so far is for a later one. */
+  endTurn(): void {
+    this.endCall();
+    this.earlyUsage = undefined;
+  }
+
+  /** For when the history is rewritten or ends: reasoning that is still alone has no later reply to join. */
+  flush(): void {
+    this.commit();
+    this.endTurn();
+  }
+
+  private endCall(): void {
+    this.open = undefined;
+    this.awaitingUsage = undefined;
+  }
+
+  private commit(): void {
+    const reply = this.thinking;
+    if (!reply) return;
+    reply.usage = this.earlyUsage;
+    this.open = reply;
+    this.awaitingUsage = reply.usage ? undefined : reply;
+    this.thinking = undefined;
+    this.earlyUsage = undefined;
+    this.onReply(reply);
+  }
+}
