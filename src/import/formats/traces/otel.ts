@@ -1,0 +1,25 @@
+import type { Format } from "../../format";
+import { type JsonObject, objectsIn } from "../../json";
+import type { Warnings } from "../../warnings";
+import { isCallSpan, isToolSpan, readCallSpan } from "./attributes";
+import { attributesOf, parentIdOf, spanIdOf, spansIn, startOf } from "./envelopes";
+import { conversationsOf, type Span } from "./span";
+
+function readSpan(span: JsonObject, warnings: Warnings): Span {
+  const attributes = attributesOf(span);
+  const request = isCallSpan(attributes)
+    ? { ...readCallSpan(attributes, objectsIn(span.events ?? span.logs), warnings), time: startOf(span) }
+    : undefined;
+  return { id: spanIdOf(span), parent: parentIdOf(span), isTool: isToolSpan(attributes), request };
+}
+
+export const otel: Format = {
+  id: "otel",
+  name: "OpenTelemetry trace",
+  matches: (records) => spansIn(records).some((span) => isCallSpan(attributesOf(span))),
+  read: (records, warnings) =>
+    conversationsOf(
+      spansIn(records).map((span) => readSpan(span, warnings)),
+      warnings,
+    ),
+};

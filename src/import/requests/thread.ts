@@ -1,0 +1,170 @@
+import { at } from "../../transcript/lists";
+import { isReply, type Message, type Origin } from "../../transcript/message";
+import { partsText, spokenText } from "../../transcript/text";
+import type { Conversation, RecordedEdit } from "../../transcript/transcript";
+import type { Alignment } from "./align";
+import { contentKey, hasToolCalls, isSummary, mayBeReply, readsAsSummary } from "./likeness";
+import type { LoggedRequest } from "./request";
+
+/** Shorter text in place of removed messages is a note about them, unless it calls itself a summary. */
+const SHORTEST_SUMMARY = 200;
+
+/** A message of the record, and the form in which it was last sent. */
+interface Held {
+  index: number;
+  sent: Message;
+}
+
+function addedText(old: string, text: string): string {
+  let shared = 0;
+  while (shared < old.length && old[shared] === text[shared]) shared++;
+  return text.slice(text.lastIndexOf("\n", shared) + 1);
+}
+
+/** One conversation, built from the differences between its successive requests. */
+export class Thread {
+  readonly conversation: Conversation = { title: "", thread: "main", tools: [], messages: [], edits: [] };
+  /** The latest request, while its reply is unknown. */
+  unanswered?: LoggedRequest;
+  /** The latest request's messages, then its reply. */
+  private held: Held[] = [];
+  private inputLength = 0;
+
+  get view(): Message[] {
+    return this.held.map(({ sent }) => sent);
+  }
+
+  /** The place in the view of the latest request's last message. */
+  get lastSent(): number {
+    return this.inputLength - 1;
+  }
+
+  holdsReplyAt(place: number): boolean {
+    const held = this.held[place];
+    return held !== undefined && isReply(at(this.conversation.messages, held.index));
+  }
+
+  add(request: LoggedRequest, alignment: Alignment): void {
+    const { conversation } = this;
+    const places = [...alignment];
+    this.settleReply(request.input, places);
+    this.send(request.input, places);
+    this.inputLength = this.held.length;
+    if (request.tools.length > 0) conversation.tools = request.tools;
+    conversation.model = request.model ?? conversation.model;
+
+    // A hosted tool's results come between the pieces of one reply.
+    const first = request.output.find(isReply);
+    this.unanswered = first ? undefined : request;
+    for (const message of request.output) {
+      if (message === first) this.held.push(this.recordReply(message, request));
+      else if (first && message.origin !== "summary") this.held.push(this.record(message));
+    }
+  }
+
+  finish(): Conversation {
+    if (this.unanswered?.usage) this.recordReply({ role: "assistant", parts: [] }, this.unanswered);
+    return this.conversation;
+  }
+
+  /** An assistant message that no logged call produced is history or an example that the harness supplied. */
+  private record(sent: Message, origin: Origin | undefined = isReply(sent) ? "injected" : sent.origin): Held {
+    return { index: this.conversation.messages.push({ ...sent, origin, usage: undefined }) - 1, sent };
+  }
+
+  private recordReply(sent: Message, { usage, time }: LoggedRequest): Held {
+    return { index: this.conversation.messages.push({ ...sent, usage: usage ?? sent.usage, time }) - 1, sent };
+  }
+
+  /** Finds the latest call's reply in the next request, which may be the only place that has it. */
+  private settleReply(input: Message[], places: Alignment): void {
+    const tail = places.findLastIndex((place) => place !== undefined) + 1;
+    const next = input.findIndex((message, index) => index >= tail && mayBeReply(message, input[index - 1]));
+    if (this.unanswered) {
+      const isRetry = next < 0 && tail === this.held.length && places[tail - 1] === tail - 1;
+      if (isRetry && !this.unanswered.usage) return;
+      const reply = this.recordReply(input[next] ?? { role: "assistant", parts: [] }, this.unanswered);
+      if (next >= 0) places[next] = this.held.length;
+      if (next >= 0 || !isRetry) this.held.push(reply);
+      return;
+    }
+    const reply = this.held[this.inputLength];
+    if (!reply) return;
+    if (next === tail && places[tail - 1] === this.lastSent) places[next] = this.inputLength;
+    // What counts from here on is the reply as it was sent back, unless that would lose its tool calls.
+    const echo = input[places.indexOf(this.inputLength)];
+    if (!echo || (hasToolCalls(reply.sent) && !hasToolCalls(echo))) return;
+    at(this.conversation.messages, reply.index).parts = echo.parts;
+    reply.sent = echo;
+  }
+
+  /** The index in `input` of a new message that stands for the removed ones, or -1. */
+  private findSummary(input: Message[], places: Alignment, gone: Held[], tail: number): number {
+    const lost = gone.filter(({ sent }) => sent.role !== "system").length;
+    if (lost === 0) return -1;
+    const oldSystem = spokenText(gone.find(({ sent }) => sent.role === "system")?.sent.parts ?? []);
+    const firstReply = input.findIndex((message, index) => index >= tail && mayBeReply(message, input[index - 1]));
+    const named = input.findIndex((message, index) => {
+      const isNewTurn =
+        (firstReply >= 0 && index >= firstReply) || (index >= tail && places[tail - 1] === this.inputLength);
+      if (places[index] !== undefined || (isNewTurn && message.origin !== "summary")) return false;
+      return message.role === "system"
+        ? readsAsSummary(addedText(oldSystem, spokenText(message.parts)))
+        : isSummary(message);
+    });
+    if (named >= 0 || lost < 2) return named;
+    return input.findIndex(
+      ({ role, parts }, index) =>
+        index < tail &&
+        places[index] === undefined &&
+        role !== "system" &&
+        spokenText(parts).length >= SHORTEST_SUMMARY,
+    );
+  }
+
+  private send(input: Message[], places: Alignment): void {
+    const { messages, edits } = this.conversation;
+    const start = messages.length;
+    const kept = new Set(places);
+    const gone = this.held.filter((_, place) => !kept.has(place));
+    const tail = places.findLastIndex((place) => place !== undefined) + 1;
+    const summary = this.findSummary(input, places, gone, tail);
+    const replaced: RecordedEdit["replaced"] = [];
+    const putIn: number[] = [];
+
+    const held = input.map((sent, index): Held => {
+      const old = this.held[places[index] ?? -1];
+      if (old) {
+        if (contentKey(old.sent) !== contentKey(sent))
+          replaced.push({ message: old.index, text: partsText(sent.parts) });
+        return { index: old.index, sent };
+      }
+      const acknowledges = summary >= 0 && index === summary + 1 && isReply(sent) && !hasToolCalls(sent);
+      const isNewSystem = start > 0 && sent.role === "system" && index === 0;
+      if (index >= tail && index > summary && !acknowledges && !isNewSystem) return this.record(sent);
+      putIn.push(index);
+      // A simulation leaves copies out, so that it never holds two versions of one prompt.
+      return this.record(sent, index === summary ? "summary" : gone.length > 0 ? "copy" : "injected");
+    });
+
+    const isPutIn = new Set(putIn);
+    let before: number | undefined;
+    const inserted: RecordedEdit["inserted"] = [];
+    for (let index = held.length - 1; index >= 0; index--) {
+      const message = at(held, index).index;
+      if (isPutIn.has(index)) inserted.push({ message, before });
+      else before = message;
+    }
+    inserted.reverse();
+
+    const removed = gone.map(({ index }) => index);
+    const edit = { at: messages.length, removed: [], replaced: [], inserted: [] };
+    if (removed.length + inserted.length > 0) {
+      const changed = [...gone.map(({ sent }) => sent), ...putIn.map((index) => at(input, index))];
+      const trigger = changed.every(({ role }) => role === "system") ? "system prompt changed" : undefined;
+      edits.push({ ...edit, kind: summary >= 0 ? "compaction" : "trim", removed, inserted, trigger });
+    }
+    if (replaced.length > 0) edits.push({ ...edit, kind: "clearing", replaced });
+    this.held = held;
+  }
+}
