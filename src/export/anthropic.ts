@@ -2,23 +2,29 @@ import { type ImagePart, type Part, textPart } from "../transcript/message";
 import { parseArguments } from "../transcript/text";
 import type { ToolDefinition } from "../transcript/transcript";
 import type { Dialect } from "./dialect";
-import { imageSourceOf } from "./images";
+import { imageSourceOf, isCommonImage } from "./images";
 import { fieldsOf, requestText } from "./json";
+import { modelFor } from "./model";
 import { endWithUser, splitSystem, startWithUser } from "./order";
 import { prepare } from "./prepare";
 import { marked, type Outgoing, type Repairs } from "./repairs";
 import type { Target } from "./target";
+import { plainToolName } from "./tools";
 
 const USUAL_MAX_TOKENS = 4096;
 
+const isClaude = (model: string) => /^claude-[a-z\d-]+$/.test(model);
+
 const dialectFor = (tools: readonly ToolDefinition[]): Dialect => ({
   api: "anthropic",
-  defaultModel: "claude-sonnet-4-6",
-  servesModel: (model) => /^claude-[a-z\d-]+$/.test(model),
   callId: /^[\w-]+$/,
-  longestToolName: 128,
+  toolName: (name) => plainToolName(name, 128),
+  takesCustomTools: false,
+  fields: ["isError"],
   takesBlankText: false,
   imageRoles: ["user", "tool"],
+  takesImage: isCommonImage,
+  takesImageDetail: false,
   takesReasoning: ({ signature }) => signature?.api === "anthropic" && signature.value !== "",
   // A reference is refused without the tool's definition, and agents' logs hold none.
   takesOpaque: ({ label, source }, role) =>
@@ -65,9 +71,6 @@ function closingText(message: Outgoing, next: Outgoing | undefined, repairs: Rep
 }
 
 function blocksOf(message: Outgoing, next: Outgoing | undefined, repairs: Repairs): unknown[] {
-  if (message.parts.some((part) => part.type === "image" && part.detail)) {
-    repairs.add("Left out an image's detail setting, which this API has no field for", message);
-  }
   const blocks = [...message.parts, ...closingText(message, next, repairs)].map(blockOf);
   if (message.role !== "tool") return blocks;
   const content = blocks.length > 0 ? blocks : undefined;
@@ -97,7 +100,8 @@ export const anthropic: Target = {
   extension: "json",
   mediaType: "application/json",
   write(view, repairs) {
-    const { model, tools, messages } = prepare(view, dialectFor(view.tools), repairs);
+    const model = modelFor(view.model, "claude-sonnet-4-6", isClaude, repairs);
+    const { tools, messages } = prepare(view, dialectFor(view.tools), repairs);
     const { system, rest } = splitSystem(messages, repairs);
     if (view.reserve === 0)
       repairs.add(`Set the required max_tokens to ${USUAL_MAX_TOKENS}, since the run has no reserve`);

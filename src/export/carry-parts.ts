@@ -1,26 +1,33 @@
 import { type Part, type TextPart, type ToolCallPart, textPart } from "../transcript/message";
 import { oneLine, parseArguments, partText } from "../transcript/text";
 import type { Dialect } from "./dialect";
-import { imageSourceOf } from "./images";
 import { marked, type Outgoing, type Repairs } from "./repairs";
-import { toolNameFor } from "./tools";
 
 type Note = (repair: string) => void;
 
 function withoutForeignSignature<Signed extends TextPart | ToolCallPart>(part: Signed, dialect: Dialect, note: Note) {
-  if (!part.signature || part.signature.api === dialect.api) return part;
-  note("Left out a signature that only another API can read");
+  // Only Gemini signs text and calls.
+  if (!part.signature || (part.signature.api === "gemini" && dialect.api === "gemini")) return part;
+  note("Left out a signature that this API cannot read");
   return { ...part, signature: undefined };
 }
 
-function objectArguments(args: string, note: Note): string {
+const wrapped = (args: string) => JSON.stringify({ input: args.toWellFormed() });
+
+function argumentsFor({ args, isCustom }: ToolCallPart, dialect: Dialect, note: Note): string {
+  if (isCustom) {
+    if (dialect.takesCustomTools) return args;
+    note('Wrapped the free text of a custom call as {"input": …}');
+    // A rung that shortened it has wrapped it already.
+    return typeof parseArguments(args)?.input === "string" ? args : wrapped(args);
+  }
   if (parseArguments(args)) return args;
   if (!args.trim()) {
     note("Sent a call's blank arguments as {}");
     return "{}";
   }
   note('Wrapped arguments that are not a JSON object as {"input": …}');
-  return JSON.stringify({ input: args.toWellFormed() });
+  return wrapped(args);
 }
 
 function carryPart(part: Part, { role }: Outgoing, dialect: Dialect, note: Note): Part[] {
@@ -31,7 +38,8 @@ function carryPart(part: Part, { role }: Outgoing, dialect: Dialect, note: Note)
   switch (part.type) {
     case "text": {
       const text = withoutForeignSignature(part, dialect, note);
-      if (!part.text) return [];
+      // Gemini may sign an empty text.
+      if (!part.text) return text.signature && dialect.takesBlankText ? [text] : [];
       return dialect.takesBlankText || part.text.trim() ? [text] : instead("Left out text that is only white space");
     }
     case "reasoning":
@@ -40,17 +48,19 @@ function carryPart(part: Part, { role }: Outgoing, dialect: Dialect, note: Note)
     case "tool-call": {
       if (role !== "assistant")
         return instead("Sent a tool call outside a reply as text", textPart(marked(`call to ${partText(part)}`)));
-      const name = toolNameFor(part.name, dialect);
+      const name = dialect.toolName(part.name);
       if (name !== part.name) note("Renamed a called tool whose name this API refuses");
-      return [{ ...withoutForeignSignature(part, dialect, note), name, args: objectArguments(part.args, note) }];
+      return [{ ...withoutForeignSignature(part, dialect, note), name, args: argumentsFor(part, dialect, note) }];
     }
     case "image": {
       const standIn = textPart(marked("image left out"));
-      if (!imageSourceOf(part.url))
+      if (!dialect.takesImage(part.url))
         return instead("Left out an image that is missing or of a type this API refuses", standIn);
-      return dialect.imageRoles.includes(role)
-        ? [part]
-        : instead(`Left out an image, which ${role} messages cannot hold`, standIn);
+      if (!dialect.imageRoles.includes(role))
+        return instead(`Left out an image, which ${role} messages cannot hold`, standIn);
+      if (part.detail && !dialect.takesImageDetail)
+        note("Left out an image's detail setting, which this API has no field for");
+      return [part];
     }
     case "opaque": {
       if (part.source?.api === dialect.api && dialect.takesOpaque(part, role)) return [part];

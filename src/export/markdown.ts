@@ -72,10 +72,12 @@ function partBlocks(part: Part, note: (repair: string) => void): string[] {
 }
 
 function headingOf(message: SentMessage, toolName: string | undefined, view: SentView): string {
-  const { number, role, origin, toolCallId, isError, unreadable, fate, tokens } = message;
+  const { number, role, origin, toolCallId, isError, unreadable, isDeveloper, name, phase, fate, tokens } = message;
   const facts = [
     number ? `Message ${number}` : "Inserted",
-    role === "tool" ? `result${toolName ? ` of ${inline(toolName)}` : ""}` : role,
+    role === "tool" ? `result${toolName ? ` of ${inline(toolName)}` : ""}` : isDeveloper ? "developer" : role,
+    name && `named ${inline(name)}`,
+    phase && `phase ${inline(phase)}`,
     toolCallId && `id ${inline(toolCallId)}`,
     origin && ORIGINS[origin],
     isError && "error",
@@ -88,6 +90,9 @@ function headingOf(message: SentMessage, toolName: string | undefined, view: Sen
 
 function messageBlocks(view: SentView, repairs: Repairs): string[] {
   const { answered } = structureOf(view.messages);
+  for (const message of view.messages) {
+    if (message.unreadable) repairs.add("Left out a summary that is encrypted or missing", message);
+  }
   return view.messages.flatMap((message, index) => [
     headingOf(message, answered.get(index)?.name ?? message.toolName, view),
     ...message.parts.flatMap((part) => partBlocks(part, (repair) => repairs.add(repair, message))),

@@ -1,43 +1,30 @@
-import { profileOf } from "../meter/models";
-import { type Part, textPart, toolCallsOf } from "../transcript/message";
+import { type Part, type ToolCallPart, toolCallsOf } from "../transcript/message";
 import type { ToolDefinition } from "../transcript/transcript";
 import type { Dialect } from "./dialect";
+import { isCommonImage } from "./images";
 import { fieldsOf, requestText } from "./json";
+import { openAiModelFor } from "./model";
 import { startWithUser } from "./order";
 import { prepare } from "./prepare";
-import { marked, type Outgoing, type Repairs } from "./repairs";
+import type { Outgoing, Repairs } from "./repairs";
+import { moveMediaOutOfResults } from "./result-media";
 import type { Target } from "./target";
+import { plainToolName } from "./tools";
 
 const DIALECT: Dialect = {
   api: "openai-chat",
-  defaultModel: "gpt-5",
-  // Many servers speak this format, so a name of no known family stays.
-  servesModel: (model) => ["openai", "other"].includes(profileOf(model).family),
   callId: /^[!-~]{1,40}$/,
-  longestToolName: 64,
+  toolName: (name) => plainToolName(name, 64),
+  takesCustomTools: true,
+  fields: ["isDeveloper", "name"],
   takesBlankText: true,
   imageRoles: ["user", "tool"],
+  takesImage: isCommonImage,
+  takesImageDetail: true,
   takesReasoning: () => false,
   takesOpaque: ({ label }, role) =>
     role === "user" ? ["file", "input_audio"].includes(label) : role === "assistant" && label === "refusal",
 };
-
-/** Tool messages hold only text, so their images follow the round in a user message. */
-function moveImagesOutOfResults(messages: readonly Outgoing[], repairs: Repairs): Outgoing[] {
-  const moved: Part[] = [];
-  return messages.flatMap((message, index): Outgoing[] => {
-    if (message.role !== "tool") return [message];
-    const parts = message.parts.map((part) => {
-      if (part.type !== "image") return part;
-      repairs.add("Moved an image from a tool result to a user message after its round", message);
-      moved.push(textPart(marked(`image from the result of ${message.toolCallId}`)), part);
-      return textPart(marked("image moved to the next user message"));
-    });
-    const result = { ...message, parts };
-    const endsRound = messages[index + 1]?.role !== "tool";
-    return endsRound && moved.length > 0 ? [result, { role: "user", parts: moved.splice(0) }] : [result];
-  });
-}
 
 function blocksOf(part: Part): unknown[] {
   if (part.type === "text") return [{ type: "text", text: part.text }];
@@ -51,22 +38,28 @@ function contentOf(parts: readonly Part[]): string | unknown[] | null {
   return first.type === "text" && others.length === 0 ? first.text : parts.flatMap(blocksOf);
 }
 
+function callOf({ id, name, args, isCustom }: ToolCallPart): object {
+  return isCustom
+    ? { id, type: "custom", custom: { name, input: args } }
+    : { id, type: "function", function: { name, arguments: args } };
+}
+
+function speakerOf(message: Outgoing, repairs: Repairs): string | undefined {
+  const name = message.name?.replace(/[\s<|\\/>]/g, "_").slice(0, 64);
+  if (name !== message.name) repairs.add("Changed a speaker's name to one this API takes", message);
+  return name || undefined;
+}
+
 function messageOf(message: Outgoing, repairs: Repairs): object {
-  const { role, parts } = message;
-  const content = contentOf(parts);
-  if (parts.some((part) => "signature" in part && part.signature)) {
-    repairs.add("Left out a signature, which this API has no field for", message);
-  }
-  if (role === "tool") {
-    if (message.isError) repairs.add("Left out a result's error flag, which this API has no field for", message);
-    return { role, tool_call_id: message.toolCallId, content: content ?? "" };
-  }
-  const calls = toolCallsOf(parts).map(({ id, name, args }) => ({
-    id,
-    type: "function",
-    function: { name, arguments: args },
-  }));
-  return { role, content, tool_calls: calls.length > 0 ? calls : undefined };
+  const content = contentOf(message.parts);
+  if (message.role === "tool") return { role: "tool", tool_call_id: message.toolCallId, content: content ?? "" };
+  const calls = toolCallsOf(message.parts).map(callOf);
+  return {
+    role: message.role === "system" && message.isDeveloper ? "developer" : message.role,
+    name: speakerOf(message, repairs),
+    content,
+    tool_calls: calls.length > 0 ? calls : undefined,
+  };
 }
 
 function toolOf({ name, description, parameters, source }: ToolDefinition): unknown {
@@ -82,8 +75,9 @@ export const openaiChat: Target = {
   extension: "json",
   mediaType: "application/json",
   write(view, repairs) {
-    const { model, tools, messages } = prepare(view, DIALECT, repairs);
-    const sent = messages.length > 0 ? moveImagesOutOfResults(messages, repairs) : startWithUser(messages, repairs);
+    const model = openAiModelFor(view.model, repairs);
+    const { tools, messages } = prepare(view, DIALECT, repairs);
+    const sent = messages.length > 0 ? moveMediaOutOfResults(messages, repairs) : startWithUser(messages, repairs);
     const request = {
       model,
       messages: sent.map((message) => messageOf(message, repairs)),

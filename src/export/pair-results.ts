@@ -1,7 +1,11 @@
 import { at, groupBy } from "../transcript/lists";
 import { type ToolCallPart, textPart, toolCallsOf } from "../transcript/message";
 import { structureOf } from "../transcript/structure";
+import type { Dialect } from "./dialect";
 import { marked, type Outgoing, type Repairs } from "./repairs";
+
+/** Where a format has no ids, the tool's name stands in for one. */
+export const hasOwnId = ({ id, name }: ToolCallPart): boolean => id !== name;
 
 /** Gives each call an id that is valid and its own, and keeps the one it has where that will do. */
 function idGiver(messages: readonly Outgoing[], validId: RegExp): (id: string) => string {
@@ -27,35 +31,42 @@ function orphanAsUserText(result: Outgoing, repairs: Repairs): Outgoing {
   return { role: "user", number: result.number, parts: [textPart(marker), ...result.parts] };
 }
 
-function standInResult(toolCallId: string, reply: Outgoing, repairs: Repairs): Outgoing {
+function standInResult({ id, name }: ToolCallPart, reply: Outgoing, repairs: Repairs): Outgoing {
   repairs.add("Added a stand-in result for a call that has none", reply);
-  return { role: "tool", toolCallId, parts: [textPart(marked("this view holds no result for this call"))] };
+  const parts = [textPart(marked("this view holds no result for this call"))];
+  return { role: "tool", toolCallId: id, toolName: name, parts };
 }
 
 /** Puts exactly one result for each call straight after its reply, under an id that no other call has. */
-export function pairResults(messages: readonly Outgoing[], validId: RegExp, repairs: Repairs): Outgoing[] {
+export function pairResults(messages: readonly Outgoing[], dialect: Dialect, repairs: Repairs): Outgoing[] {
   const { answered } = structureOf(messages);
   const replyOf = new Map(messages.flatMap(({ parts }, index) => toolCallsOf(parts).map((call) => [call, index])));
   const resultsOf = groupBy(answered, ([, call]) => replyOf.get(call));
-  const idFor = idGiver(messages, validId);
+  const idFor = idGiver(messages, dialect.callId);
 
   const roundAt = (index: number): Outgoing[] => {
     const reply = at(messages, index);
-    const ids = new Map<ToolCallPart, string>();
+    const sentAs = new Map<ToolCallPart, ToolCallPart>();
     const parts = reply.parts.map((part) => {
       if (part.type !== "tool-call") return part;
-      const id = idFor(part.id);
+      const id = dialect.pairsByOrder && !hasOwnId(part) ? part.name : idFor(part.id);
       if (id !== part.id) repairs.add("Gave a new id to a call whose own is repeated or not valid here", reply);
-      ids.set(part, id);
-      return { ...part, id };
+      const call = { ...part, id };
+      sentAs.set(part, call);
+      return call;
     });
-    const results = (resultsOf.get(index) ?? []).map(([position, call], order) => {
-      const result = { ...at(messages, position), toolCallId: ids.get(call) };
-      if (position !== index + 1 + order) repairs.add("Moved a tool result up to follow its call", result);
-      ids.delete(call);
+    const positions = new Map((resultsOf.get(index) ?? []).map(([position, call]) => [call, position]));
+    const order = new Set([...(dialect.pairsByOrder ? [] : positions.keys()), ...sentAs.keys()]);
+    let expected = index;
+    const results = Array.from(order, (written) => {
+      const call = sentAs.get(written) ?? written;
+      const position = positions.get(written);
+      if (position === undefined) return standInResult(call, reply, repairs);
+      const result = { ...at(messages, position), toolCallId: call.id, toolName: call.name };
+      if (position !== ++expected) repairs.add("Moved a tool result to follow its call", result);
       return result;
     });
-    return [{ ...reply, parts }, ...results, ...Array.from(ids.values(), (id) => standInResult(id, reply, repairs))];
+    return [{ ...reply, parts }, ...results];
   };
 
   return messages.flatMap((message, index) => {

@@ -1,7 +1,8 @@
-import { textPart } from "../transcript/message";
+import { type Part, textPart } from "../transcript/message";
 import { partsText } from "../transcript/text";
 import type { ToolDefinition } from "../transcript/transcript";
 import type { SentView } from "../transcript/view";
+import { carryFields } from "./carry-fields";
 import { carryParts } from "./carry-parts";
 import type { Dialect } from "./dialect";
 import { pairResults } from "./pair-results";
@@ -9,22 +10,17 @@ import { marked, type Outgoing, type Repairs } from "./repairs";
 import { carryTools } from "./tools";
 
 export interface Prepared {
-  model: string;
   tools: ToolDefinition[];
   /** Only a tool result may be empty. */
   messages: Outgoing[];
 }
 
-function modelFor(model: string | undefined, dialect: Dialect, repairs: Repairs): string {
-  if (model && dialect.servesModel(model)) return model;
-  const reason = model ? `this API does not serve ${JSON.stringify(model)}` : "the transcript names none";
-  repairs.add(`Set the model to ${dialect.defaultModel}, since ${reason}`);
-  return dialect.defaultModel;
-}
-
-/** A provider's compaction block works only with its compaction switched on, while text works everywhere. */
-function readableSummary(message: Outgoing, repairs: Repairs): Outgoing {
+/** Text works everywhere, so a summary goes as a block only where this API encrypted it. */
+function readableSummary(message: Outgoing, dialect: Dialect, repairs: Repairs): Outgoing {
   if (message.origin !== "summary") return message;
+  const isOwnBlock = (part: Part) =>
+    part.type === "opaque" && part.source?.api === dialect.api && dialect.takesOpaque(part, message.role);
+  if (message.unreadable && message.parts.some(isOwnBlock)) return message;
   const text = partsText(message.parts);
   const userText = (...texts: string[]): Outgoing => ({ ...message, role: "user", parts: texts.map(textPart) });
   if (message.unreadable) {
@@ -38,16 +34,14 @@ function readableSummary(message: Outgoing, repairs: Repairs): Outgoing {
 
 /** The repairs that every provider's request needs. */
 export function prepare(view: SentView, dialect: Dialect, repairs: Repairs): Prepared {
-  const model = modelFor(view.model, dialect, repairs);
   const carried = view.messages.flatMap((original) => {
-    const message = carryParts(readableSummary(original, repairs), dialect, repairs);
+    const message = carryParts(readableSummary(original, dialect, repairs), dialect, repairs);
     if (message.parts.length > 0 || message.role === "tool") return [message];
     repairs.add("Left out a message with nothing to send", message);
     return [];
   });
   return {
-    model,
-    messages: pairResults(carried, dialect.callId, repairs),
+    messages: pairResults(carried, dialect, repairs).map((message) => carryFields(message, dialect, repairs)),
     tools: carryTools(view.tools, dialect, repairs),
   };
 }

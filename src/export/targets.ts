@@ -1,11 +1,19 @@
 import type { SentView } from "../transcript/view";
 import { anthropic } from "./anthropic";
+import { gemini } from "./gemini";
 import { markdown } from "./markdown";
 import { openaiChat } from "./openai-chat";
+import { openaiResponses } from "./openai-responses";
 import { Repairs } from "./repairs";
 import type { Target } from "./target";
 
-export const TARGETS = { "openai-chat": openaiChat, anthropic, markdown } satisfies Record<string, Target>;
+export const TARGETS = {
+  "openai-chat": openaiChat,
+  "openai-responses": openaiResponses,
+  anthropic,
+  gemini,
+  markdown,
+} satisfies Record<string, Target>;
 
 export type TargetId = keyof typeof TARGETS;
 

@@ -36,6 +36,7 @@ function openaiChat({ model, messages, tools }, need) {
   messages.forEach(({ role, content, tool_calls: calls, tool_call_id: answers, ...others }, index) => {
     const here = (holds, rule) => need(holds, `message ${index}: ${rule}`);
     here(role in OPENAI_PARTS, "unknown role");
+    here(others.name === undefined || /^[^\s<|\\/>]{1,64}$/.test(others.name), "bad speaker name");
     here(
       Object.keys(others).every((key) => ["name", "refusal"].includes(key)),
       "unknown field",
@@ -52,16 +53,16 @@ function openaiChat({ model, messages, tools }, need) {
     }
     for (const call of calls ?? []) {
       here(call.id?.length > 0 && call.id.length <= 40, "bad call id");
-      here(call.type === "function" && isName(call.function.name, 64), "bad tool name");
-      here(isObjectText(call.function.arguments), "arguments are not a JSON object");
+      here(["function", "custom"].includes(call.type) && isName(call[call.type]?.name, 64), "bad tool name");
+      if (call.type === "custom") here(typeof call.custom.input === "string", "a custom call has no input");
+      else here(isObjectText(call.function.arguments), "arguments are not a JSON object");
     }
   });
   need(waiting.length === 0, "the last calls have no results");
   need(!repeats(messages.flatMap((message) => message.tool_calls ?? []).map(({ id }) => id)), "call ids repeat");
   need(tools === undefined || tools.length > 0, "tools is empty");
   for (const tool of tools ?? []) {
-    if (tool.type === "custom") continue;
-    need(tool.type === "function" && isName(tool.function.name, 64), "bad tool definition");
+    need(["function", "custom"].includes(tool.type) && isName(tool[tool.type]?.name, 64), "bad tool definition");
     need(
       tool.function?.parameters === undefined || tool.function.parameters.type === "object",
       "a schema is not an object's",
@@ -146,16 +147,143 @@ function anthropic(request, need) {
   }
 }
 
-const RULES = { "openai-chat": openaiChat, anthropic };
+const RESPONSES_INPUT = ["input_text", "input_image", "input_file"];
+const RESPONSES_PARTS = {
+  system: RESPONSES_INPUT,
+  developer: RESPONSES_INPUT,
+  user: RESPONSES_INPUT,
+  assistant: ["output_text", "refusal"],
+};
+const RESPONSES_OTHER_ITEMS =
+  /^(\w+_call|tool_search_output|mcp_(list_tools|approval_request|approval_response)|item_reference|additional_tools)$/;
+
+function responsesContent(content, allowed, here) {
+  if (typeof content === "string") return;
+  here(content?.length > 0, "no content");
+  for (const part of content ?? []) {
+    here(allowed.includes(part?.type), `a ${part?.type} part is not allowed`);
+    if (part?.type === "input_image")
+      here(part.file_id || /^(https?:|data:image\/(png|jpeg|gif|webp);base64,.)/.test(part.image_url), "bad image");
+  }
+}
+
+function openaiResponses({ model, instructions = "", input, tools = [] }, need) {
+  need(!/claude|gemini/i.test(model), "the model is another provider's");
+  need(typeof instructions === "string", "instructions are not text");
+  const waiting = new Map();
+  const callIds = [];
+  input.forEach((item, index) => {
+    const here = (holds, rule) => need(holds, `item ${index}: ${rule}`);
+    const { type = "message", role, call_id: id } = item;
+    if (type === "message") {
+      here(role in RESPONSES_PARTS, "unknown role");
+      here(item.name === undefined && (item.phase === undefined || role === "assistant"), "unknown field");
+      responsesContent(item.content, RESPONSES_PARTS[role] ?? [], here);
+    } else if (type === "function_call" || type === "custom_tool_call") {
+      here(id?.length > 0 && id.length <= 64, "bad call id");
+      here(isName(item.name, 64), "bad tool name");
+      here(type === "function_call" ? isObjectText(item.arguments) : typeof item.input === "string", "bad arguments");
+      here(item.id === undefined, "a server id ties the call to reasoning that may be gone");
+      waiting.set(id, `${type}_output`);
+      callIds.push(id);
+    } else if (type === "function_call_output" || type === "custom_tool_call_output") {
+      here(waiting.get(id) === type, "answers no earlier call of its kind");
+      waiting.delete(id);
+      responsesContent(item.output, RESPONSES_INPUT, here);
+    } else if (type === "reasoning") {
+      const next = input[index + 1] ?? {};
+      here(item.id && Array.isArray(item.summary), "reasoning needs an id and a summary");
+      here(next.role === "assistant" || /^reasoning$|_call$|^mcp_/.test(next.type), "nothing follows the reasoning");
+    } else if (type === "compaction") here(item.encrypted_content, "an empty compaction");
+    else here(RESPONSES_OTHER_ITEMS.test(type), `unknown item ${type}`);
+  });
+  need(waiting.size === 0, "a call has no output");
+  need(!repeats(callIds), "call ids repeat");
+  need(!repeats(input.flatMap(({ id }) => id ?? [])), "item ids repeat");
+  for (const tool of tools) {
+    need(typeof tool.type === "string" && !tool.function && !tool.custom, "a tool is not flat");
+    if (tool.type === "function" || tool.type === "custom") need(isName(tool.name, 64), "bad tool definition");
+    if (tool.type === "function")
+      need(tool.parameters === null || tool.parameters?.type === "object", "a schema is not an object's");
+  }
+}
+
+const GEMINI_PLACES = {
+  text: ["system", "user", "model"],
+  inlineData: ["user", "model"],
+  fileData: ["user", "model"],
+  functionCall: ["model"],
+  functionResponse: ["user"],
+  executableCode: ["user", "model"],
+  codeExecutionResult: ["user", "model"],
+  toolCall: ["model"],
+  toolResponse: ["user", "model"],
+};
+
+const isGeminiName = (name) => /^[a-zA-Z_][a-zA-Z0-9_.:-]{0,63}$/.test(name ?? "");
+const withKey = (content, key) => (content?.parts ?? []).filter((part) => key in part);
+
+function geminiParts(parts, place, here) {
+  here(parts?.length > 0, "no parts");
+  for (const part of parts ?? []) {
+    const keys = Object.keys(part).filter((key) => key in GEMINI_PLACES);
+    here(keys.length === 1 && !("type" in part), "a part does not hold exactly one kind of data");
+    here(GEMINI_PLACES[keys[0]]?.includes(place), `misplaced ${keys[0]}`);
+    here(part.text !== "" || part.thoughtSignature, "empty text");
+    here(!part.thought || place === "model", "a thought outside a reply");
+    const { functionCall: call, functionResponse: result, inlineData: inline } = part;
+    if (call) here(isGeminiName(call.name) && isObject(call.args), "bad call");
+    if (result) here(isGeminiName(result.name) && isObject(result.response), "bad response");
+    if (inline) here(inline.data && (inline.mimeType ?? inline.mime_type) !== "image/gif", "bad inline data");
+  }
+}
+
+function gemini({ systemInstruction, contents, tools = [], ...others }, need) {
+  need(Object.keys(others).length === 0, "unknown field");
+  need(contents.at(-1).role === "user", "does not end on a user turn");
+  if (systemInstruction) geminiParts(systemInstruction.parts, "system", need);
+  const turnStart = contents.findLastIndex((content) => content.role === "user" && withKey(content, "text").length > 0);
+  const pairing = (content, key) => JSON.stringify(withKey(content, key).map((part) => [part[key].name, part[key].id]));
+  contents.forEach((content, index) => {
+    const here = (holds, rule) => need(holds, `content ${index}: ${rule}`);
+    const before = contents[index - 1];
+    const [firstCall] = withKey(content, "functionCall");
+    here(["user", "model"].includes(content.role), "unknown role");
+    geminiParts(content.parts, content.role, here);
+    here(!firstCall || before?.role === "user", "calls do not follow a user turn");
+    here(pairing(before, "functionCall") === pairing(content, "functionResponse"), "responses do not match the calls");
+    here(!firstCall || index < turnStart || firstCall.thoughtSignature, "an unsigned call in the current turn");
+  });
+  const declarations = tools.flatMap((tool) => tool.functionDeclarations ?? []);
+  need(!repeats(declarations.map(({ name }) => name)), "tool names repeat");
+  for (const tool of tools) need(!tool.type && tool.functionDeclarations?.length !== 0, "bad tool");
+  for (const { name, parameters, parametersJsonSchema } of declarations) {
+    need(isGeminiName(name) && !(parameters && parametersJsonSchema), "bad tool definition");
+    const schema = parameters ?? parametersJsonSchema;
+    need(!schema || /^object$/i.test(schema.type), "a schema is not an object's");
+  }
+}
+
+const RULES = { "openai-chat": openaiChat, "openai-responses": openaiResponses, anthropic, gemini };
+
+/** The field of a request that holds the conversation. */
+export const LISTS = {
+  "openai-chat": "messages",
+  "openai-responses": "input",
+  anthropic: "messages",
+  gemini: "contents",
+};
 
 export const REQUEST_TARGETS = Object.keys(RULES) as (keyof typeof RULES)[];
 
 /** Why a provider would refuse a parsed request body. Empty where it would take it. */
 export function refusals(target: keyof typeof RULES, request): string[] {
-  if (!Array.isArray(request.messages) || request.messages.length === 0) return ["no messages"];
+  const list = request[LISTS[target]];
+  if (!Array.isArray(list) || list.length === 0) return ["no messages"];
   const found: string[] = [];
   const need = (holds: unknown, refusal: string) => holds || found.push(refusal);
-  need(typeof request.model === "string" && request.model, "no model");
+  // Gemini's model is in the URL.
+  need(target === "gemini" || (typeof request.model === "string" && request.model), "no model");
   need(!holdsLoneSurrogate(request), "a lone surrogate");
   RULES[target](request, need);
   return found;

@@ -41,7 +41,9 @@ function readToolCall(call: JsonObject): ToolCallPart {
   const target = asObject(call.function ?? call.custom ?? call);
   const name = asString(target.name) ?? "unknown";
   // The legacy form has no ids: its result refers to the function by name.
-  return { type: "tool-call", id: asText(call.id) || name, name, args: asText(target.arguments ?? target.input) };
+  const id = asText(call.id) || name;
+  const isCustom = (!call.function && isObject(call.custom)) || undefined;
+  return { type: "tool-call", id, name, args: asText(target.arguments ?? target.input), isCustom };
 }
 
 /** One Chat Completions message; none if its role is unknown. */
@@ -60,7 +62,15 @@ export function readOpenAiMessage(source: JsonObject, warnings: Warnings): Messa
   const reasoning = reasoningParts(asString(source.reasoning_content) ?? asString(source.reasoning));
   const calls = objectsIn(source.tool_calls);
   const toolCalls = (calls.length > 0 ? calls : objectsIn([source.function_call])).map(readToolCall);
-  return [{ role, parts: [...reasoning, ...parts, ...toolCalls] }];
+  return [
+    {
+      role,
+      parts: [...reasoning, ...parts, ...toolCalls],
+      isDeveloper: roleOf(source) === "developer" || undefined,
+      name: asString(source.name) || undefined,
+      phase: asString(source.phase) || undefined,
+    },
+  ];
 }
 
 /** A request's `tools`, or its legacy `functions`. */

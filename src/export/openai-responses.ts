@@ -1,0 +1,123 @@
+import type { OpaquePart, Part, Role } from "../transcript/message";
+import type { ToolDefinition } from "../transcript/transcript";
+import type { Dialect } from "./dialect";
+import { isCommonImage } from "./images";
+import { fieldsOf, requestText } from "./json";
+import { openAiModelFor } from "./model";
+import { startWithUser } from "./order";
+import { prepare } from "./prepare";
+import type { Outgoing } from "./repairs";
+import { withoutLooseReasoning, withoutUnsendableIds } from "./server-items";
+import type { Target } from "./target";
+import { plainToolName } from "./tools";
+
+const HOSTED_ITEM = /^(?:\w+_call|tool_search_output|mcp_list_tools|mcp_approval_request)$/;
+const CLIENT_ITEM = /^(?:mcp_approval_response|item_reference|additional_tools)$/;
+
+/** A block that stands in `input` itself, not in a message's content. */
+function isItem({ label, source }: OpaquePart, role: Role): boolean {
+  if (label === "compaction") return role === "user" && Boolean(fieldsOf(source?.block).encrypted_content);
+  return role === "assistant" ? HOSTED_ITEM.test(label) : role === "user" && CLIENT_ITEM.test(label);
+}
+
+const DIALECT: Dialect = {
+  api: "openai-responses",
+  callId: /^[!-~]{1,64}$/,
+  toolName: (name) => plainToolName(name, 64),
+  takesCustomTools: true,
+  fields: ["isDeveloper", "phase"],
+  takesBlankText: true,
+  imageRoles: ["system", "user", "tool"],
+  takesImage: isCommonImage,
+  takesImageDetail: true,
+  takesReasoning: ({ id, signature }) =>
+    Boolean(signature ? id && signature.api === "openai-responses" : id?.startsWith("rs_")),
+  takesOpaque: (part, role) => isItem(part, role) || (part.label === "input_file" && role !== "assistant"),
+};
+
+function blockOf(part: Part, role: Role): unknown {
+  if (part.type === "image") return { type: "input_image", image_url: part.url, detail: part.detail ?? "auto" };
+  if (part.type !== "text") return part.type === "opaque" ? part.source?.block : undefined;
+  return role === "assistant"
+    ? { type: "output_text", text: part.text, annotations: [] }
+    : { type: "input_text", text: part.text };
+}
+
+function contentOf(parts: readonly Part[], role: Role): string | unknown[] {
+  const [first, second] = parts;
+  if (!first) return "";
+  return first.type === "text" && !second ? first.text : parts.map((part) => blockOf(part, role));
+}
+
+/** Nothing for a part that belongs in a message. */
+function itemOf(part: Part, role: Role): unknown {
+  if (part.type === "opaque") return isItem(part, role) ? part.source?.block : undefined;
+  if (part.type === "reasoning") {
+    const summary = part.text ? [{ type: "summary_text", text: part.text }] : [];
+    return { type: "reasoning", id: part.id, summary, encrypted_content: part.signature?.value };
+  }
+  if (part.type !== "tool-call") return undefined;
+  // With no server id of its own, a call is valid with or without its reasoning.
+  return part.isCustom
+    ? { type: "custom_tool_call", call_id: part.id, name: part.name, input: part.args }
+    : { type: "function_call", call_id: part.id, name: part.name, arguments: part.args };
+}
+
+function itemsOf({ role, parts, isDeveloper, phase }: Outgoing): unknown[] {
+  const content: Part[] = [];
+  const messageSoFar = () => {
+    if (content.length === 0) return [];
+    const speaker = role === "assistant" ? { role, phase } : { role: isDeveloper ? "developer" : role };
+    return [{ type: "message", ...speaker, content: contentOf(content.splice(0), role) }];
+  };
+  const items = parts.flatMap((part) => {
+    const item = itemOf(part, role);
+    if (item) return [...messageSoFar(), item];
+    content.push(part);
+    return [];
+  });
+  return [...items, ...messageSoFar()];
+}
+
+function inputOf(messages: readonly Outgoing[]): unknown[] {
+  const calls = messages.flatMap(({ parts }) => parts.filter((part) => part.type === "tool-call"));
+  const customIds = new Set<string | undefined>(calls.flatMap(({ id, isCustom }) => (isCustom ? [id] : [])));
+  return messages.flatMap((message) => {
+    if (message.role !== "tool") return itemsOf(message);
+    const type = customIds.has(message.toolCallId) ? "custom_tool_call_output" : "function_call_output";
+    return [{ type, call_id: message.toolCallId, output: contentOf(message.parts, "tool") }];
+  });
+}
+
+/** Only plain opening system text, and only while something is left for `input`. */
+function instructionsOf([first, second]: readonly Outgoing[]): string | undefined {
+  const content = second && first?.role === "system" && !first.isDeveloper && contentOf(first.parts, first.role);
+  return typeof content === "string" ? content : undefined;
+}
+
+function toolOf({ name, description, parameters, source }: ToolDefinition): unknown {
+  if (source?.hosted) return source.definition;
+  // This API is strict by default, which a schema written for another may not meet.
+  const written = source ? fieldsOf(source.definition) : { strict: false };
+  return { type: "function", ...written, name, description, parameters: parameters ?? null };
+}
+
+export const openaiResponses: Target = {
+  name: "OpenAI Responses",
+  extension: "json",
+  mediaType: "application/json",
+  write(view, repairs) {
+    const model = openAiModelFor(view.model, repairs);
+    const { tools, messages } = prepare({ ...view, messages: withoutUnsendableIds(view.messages) }, DIALECT, repairs);
+    const kept = withoutLooseReasoning(messages, repairs);
+    const sent = kept.length > 0 ? kept : startWithUser(kept, repairs);
+    const instructions = instructionsOf(sent);
+    const request = {
+      model,
+      instructions,
+      input: inputOf(instructions === undefined ? sent : sent.slice(1)),
+      tools: tools.length > 0 ? tools.map(toolOf) : undefined,
+    };
+    return requestText(request, repairs);
+  },
+};
