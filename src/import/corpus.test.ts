@@ -1,20 +1,14 @@
 import { expect, it } from "vitest";
-import { InputError } from "../transcript/input-error";
 import { at } from "../transcript/lists";
 import { firstCallAfter, structureOf } from "../transcript/structure";
 import { factsOf } from "../transcript/transcript";
-import { FORMATS } from "./formats";
 import { importTranscript } from "./import-transcript";
 import { corpusFiles, describeCorpus, readCorpus } from "./testing/corpus";
 
-const isRead = ({ format }: { format: string }) => FORMATS.some(({ id }) => id === format);
 const open = (file: string) => importTranscript(readCorpus(file));
 
-/** Saved by another tool, but nothing more than a list of OpenAI messages. */
-const PLAIN_CHATS = ["mini-swe-agent/github-issue-bare.traj.json"];
-
 describeCorpus("importing real transcripts", () => {
-  it.each(corpusFiles.filter(isRead))("$file gives its manifest's facts", ({ file, format, facts }) => {
+  it.each(corpusFiles)("$file gives its manifest's facts", ({ file, format, facts }) => {
     const transcript = open(file);
     const isAmbiguous = Object.values(facts).every((value) => value === null);
     const known = Object.entries(facts).filter(
@@ -24,11 +18,6 @@ describeCorpus("importing real transcripts", () => {
     expect(factsOf(transcript)).toMatchObject(Object.fromEntries(known));
     expect(transcript.warnings).toEqual([]);
   });
-
-  it.each(corpusFiles.filter((entry) => !isRead(entry) && !PLAIN_CHATS.includes(entry.file)))(
-    "$file is refused, not misread",
-    ({ file }) => expect(() => open(file)).toThrow(InputError),
-  );
 
   it("finds 133 calls, with compactions before calls 51 and 128", () => {
     const transcript = open("claude-code/two-auto-compactions.jsonl");

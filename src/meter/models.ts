@@ -42,12 +42,17 @@ export function profileOf(model = ""): ModelProfile {
     perRequest: 3,
     perMessage: 4,
     perToolCall: family === "openai" && version >= 5 ? 11 : 5,
-    toolPreamble: 0,
+    toolPreamble: family === "openai" && version >= 5 ? 83 : 0,
   };
   if (family === "claude") {
-    return { ...plain, scale: version >= 4.7 ? 1.45 : 1.15, perToolCall: 30, toolPreamble: 350 };
+    return {
+      ...plain,
+      scale: version >= 4.7 ? 1.45 : 1.15,
+      perToolCall: 40,
+      toolPreamble: version > 0 && version < 4 ? 260 : 480,
+    };
   }
-  return family === "gemini" ? { ...plain, scale: 1.08 } : plain;
+  return family === "gemini" ? { ...plain, scale: 1.08, perToolCall: 14, toolPreamble: 35 } : plain;
 }
 
 /** Only OpenAI publishes its vocabularies; any other model's figure is an estimate. */

@@ -10,6 +10,7 @@ import { conversations, policies } from "../../run/testing/arbitraries";
 import { call, conversationOf, meter, policyOf, reply, result, user, words } from "../../run/testing/records";
 import { SENT, sentViewAt } from "../../run/view-at";
 import { acted } from "../../transcript/run";
+import { partsText } from "../../transcript/text";
 import { fixesFor } from "./fixes";
 import { spanAt } from "./lifeline";
 import { matcherFor } from "./matcher";
@@ -113,6 +114,26 @@ it("offers only fixes that keep the phrase, of every kind", () => {
   expect(fixes.map(({ change }) => change.kind)).toEqual(["pin message", "pin phrase", "tail", "order", "limit"]);
   for (const { policy } of fixes)
     expect(spanAt(traceOf(story, replay(story, policy), match).spans, loss.from).state).not.toBe("absent");
+});
+
+async function statesIn(file, text) {
+  const [conversation] = importTranscript(readCorpus(file)).conversations;
+  const metered = meterConversation(conversation, meter);
+  const first = conversation.messages.find(({ role, parts }) => role === "tool" && partsText(parts).length > 400);
+  const wanted = text ?? partsText(first.parts).slice(100, 400);
+  return traceOf(metered, recorded(metered, ROOMY), phrase(wanted)).spans.map(({ state }) => state);
+}
+
+describeCorpus("other harnesses", () => {
+  it("pi keeps a phrase through two summaries", async () => {
+    const states = await statesIn("pi/two-compactions.jsonl", "e2e tests");
+    expect(states).toContain("summary");
+    expect(states).not.toContain("absent");
+  });
+
+  it("text behind an unreadable Codex summary is unknown", async () => {
+    expect(await statesIn("codex/two-compactions.jsonl")).toEqual(["verbatim", "unknown"]);
+  });
 });
 
 describeCorpus("a Claude Code log with two compactions", () => {

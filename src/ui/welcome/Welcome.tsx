@@ -45,6 +45,10 @@ export const Welcome = () => (
               </Fragment>
             ))}
           </dl>
+          <p className="note">
+            Also read: OpenAI, Anthropic and Gemini requests, LangChain, the Vercel AI SDK, Google ADK, OpenHands,
+            SWE-agent, ATIF, tau-bench, OpenTelemetry, Langfuse, and a pasted “User: / Assistant:” chat.
+          </p>
         </Section>
       </div>
     </main>
