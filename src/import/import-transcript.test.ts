@@ -26,10 +26,19 @@ describe("files as people save them", () => {
     ["a wrapper around each line", jsonLines(messages.map((message) => ({ at: 1, entry: message })))],
     ["JSON encoded twice", JSON.stringify(pretty)],
     ["roles in another case", pretty.replace("user", "USER").replace("assistant", "Assistant")],
+    ["a code fence", `\`\`\`json\n${pretty}\n\`\`\`\n`],
+    ["carriage returns alone", clean.replaceAll("\n", "\r")],
     ["a status line", `[INFO] Exporting\nModel: none\n${pretty}`],
     ["a pasted chat", "My chat\n\n**User:** one\u2028two\r\n\r\nassistant:\nthree\n"],
   ])("%s gives the same messages", (_, text) => {
     expect(importTranscript(text).conversations).toEqual(importTranscript(clean).conversations);
+  });
+
+  it("reads usage written as text", () => {
+    const reply = { choices: [{ message: messages[1] }], usage: { prompt_tokens: "120" } };
+    expect(
+      importTranscript(JSON.stringify({ messages: [messages[0]], ...reply })).conversations[0].messages[1].usage.input,
+    ).toBe(120);
   });
 
   it("leaves a label inside a code fence in its message", () => {

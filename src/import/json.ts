@@ -17,9 +17,11 @@ export const stringsIn = (value: unknown): string[] => asList(value).filter((ele
 export const asString = (value: unknown): string | undefined =>
   typeof value === "string" && value !== "" ? value : undefined;
 
-/** A figure such as a token count: finite and not negative. */
-export const asCount = (value: unknown): number | undefined =>
-  typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : undefined;
+/** A figure such as a token count: finite and not negative. Some exporters write whole numbers as text. */
+export function asCount(value: unknown): number | undefined {
+  const figure = typeof value === "string" && /^\d{1,15}$/.test(value) ? Number(value) : value;
+  return typeof figure === "number" && Number.isFinite(figure) && figure >= 0 ? figure : undefined;
+}
 
 /** A date written as text, in milliseconds since the epoch. */
 export const asTime = (value: unknown): number | undefined => Date.parse(asString(value) ?? "") || undefined;

@@ -35,7 +35,9 @@ function parseDocument(text: string, warnings: Warnings): unknown {
   );
   const status = opening.slice(0, first);
   if (status.filter((line) => line.trim()).length > MOST_STATUS_LINES) return undefined;
-  const root = parseJson(text.slice(sumOf(status, (line) => line.length + 1)));
+  const body = text.slice(sumOf(status, (line) => line.length + 1));
+  const isFenced = status.some((line) => line.startsWith("```"));
+  const root = parseJson(isFenced ? body.slice(0, body.lastIndexOf("\n```")) : body);
   // Prose that happens to end in a scrap of JSON is no document.
   if (root === undefined || (first > 0 && Object.keys(root ?? {}).length === 0)) return undefined;
   status.forEach((line, index) => void (line.trim() && warnings.add(`line ${index + 1}: not JSON, skipped`)));
@@ -43,8 +45,8 @@ function parseDocument(text: string, warnings: Warnings): unknown {
 }
 
 function parseLines(text: string, warnings: Warnings, onProgress?: (fraction: number) => void): unknown[] {
-  // Line feeds only: U+2028 and U+2029 are legal inside a JSON string.
-  const lines = text.split("\n");
+  // Never at U+2028 or U+2029, which are legal inside a JSON string.
+  const lines = text.split(text.includes("\n") ? "\n" : "\r");
   const linesPerStep = Math.ceil(lines.length / PROGRESS_STEPS);
   const values: unknown[] = [];
   let skipped = 0;

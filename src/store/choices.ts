@@ -9,7 +9,7 @@ import type { Item } from "../transcript/run";
 import type { Outline } from "../worker/outline";
 import { currentFile, useFile } from "./file";
 
-export type Mode = "recorded" | "whatIf";
+export type Mode = "recorded" | "whatIf" | "compare" | "tune";
 export type Tab = "message" | "trace" | "findings" | "memory";
 export type Sizing = "record" | "sent";
 export type Grouping = "order" | "kind" | "tool";
@@ -82,7 +82,10 @@ function selectionAcrossRuns(): Item | undefined {
 
 export const setMode = (mode: Mode): void => choose({ mode, step: SENT, selected: selectionAcrossRuns() });
 
-export const setPolicy = (policy: Policy): void => choose({ mode: "whatIf", policy, selected: selectionAcrossRuns() });
+export function setPolicy(policy: Policy): void {
+  const { mode } = useChoices.getState();
+  choose({ mode: mode === "recorded" ? "whatIf" : mode, policy, selected: selectionAcrossRuns() });
+}
 
 export const changePolicy = (change: Partial<Policy>): void =>
   setPolicy({ ...useChoices.getState().policy, ...change });

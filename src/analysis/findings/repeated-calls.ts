@@ -1,5 +1,5 @@
 import { at, groupBy, sumOf } from "../../transcript/lists";
-import type { Run } from "../../transcript/run";
+import { INFERRED, type Run } from "../../transcript/run";
 import { departureOf, type RepeatedCall } from "./finding";
 import { labelOf, successivePairs, type ToolResult } from "./tool-results";
 
@@ -24,7 +24,10 @@ function bringsLittleNews(earlier: ToolResult, later: ToolResult): boolean {
 export function repeatedCalls(results: ToolResult[], run: Run): RepeatedCall[] {
   const repeats = successivePairs(results, ({ request }) => request).filter(
     ({ earlier, later }) =>
-      earlier.whole.until <= later.askedAt && later.whole.tokens >= FEWEST_TOKENS && bringsLittleNews(earlier, later),
+      earlier.whole.until <= later.askedAt &&
+      earlier.whole.end?.step.cause !== INFERRED &&
+      later.whole.tokens >= FEWEST_TOKENS &&
+      bringsLittleNews(earlier, later),
   );
   return [...groupBy(repeats, ({ earlier }) => earlier.whole.end?.step).values()]
     .map((group): RepeatedCall => {
