@@ -1,0 +1,65 @@
+import type { ModelPrice } from "@pydantic/genai-prices";
+
+/** US dollars per million tokens. */
+export interface Rates {
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+}
+
+export interface CacheRules {
+  /** A shorter prompt is not cached, and a shorter prefix is not read. */
+  minimumPrefix: number;
+  /** Renewed by every call. */
+  lifetimeMinutes: number;
+  /** Reads are rounded down to a multiple of this many tokens. */
+  readStep: number;
+}
+
+export interface Prices extends Rates, CacheRules {
+  /** What the whole of a call costs once its input passes a size. */
+  long?: Rates & { above: number };
+}
+
+export const USUAL_CACHE: CacheRules = { minimumPrefix: 1024, lifetimeMinutes: 5, readStep: 1 };
+
+// The price data has no cache rules; these follow the providers' guides. The first match applies.
+const CACHE_RULES: [model: RegExp, rules: Partial<CacheRules>][] = [
+  [/^claude-(opus-4-[56]|haiku-4-5)/, { minimumPrefix: 4096 }],
+  [/^claude-3.*haiku/, { minimumPrefix: 2048 }],
+  [/^gpt-(5\.[6-9]|[6-9])/, { lifetimeMinutes: 30 }],
+  [/^(gpt-|o\d|codex)/, { lifetimeMinutes: 10, readStep: 128 }],
+  [/^gemini.*pro/, { minimumPrefix: 2048 }],
+];
+
+function ratesAt(price: ModelPrice, inputTokens: number): Rates | undefined {
+  const rate = (name: string) => {
+    const entry = price[`${name}_mtok`];
+    if (typeof entry !== "object") return entry;
+    return entry.tiers.findLast(({ start }) => inputTokens > start)?.price ?? entry.base;
+  };
+  const input = rate("input");
+  if (input === undefined) return undefined;
+  return {
+    input,
+    cacheRead: rate("cache_read") ?? input,
+    cacheWrite: rate("cache_write") ?? input,
+    output: rate("output") ?? 0,
+  };
+}
+
+/** From bundled data only: the package's online update is never started. */
+export async function pricesOf(model: string | undefined): Promise<Prices | undefined> {
+  const name = model?.slice(model.lastIndexOf("/") + 1).trim();
+  if (!name) return undefined;
+  const { calcPrice } = await import("@pydantic/genai-prices");
+  const found = calcPrice({ input_tokens: 0 }, name);
+  const rates = found && ratesAt(found.model_price, 0);
+  if (!rates) return undefined;
+  const { input_mtok: input } = found.model_price;
+  const above = typeof input === "object" ? input.tiers[0]?.start : undefined;
+  const long = above === undefined ? undefined : ratesAt(found.model_price, above + 1);
+  const rules = CACHE_RULES.find(([pattern]) => pattern.test(found.model.id))?.[1];
+  return { ...rates, ...USUAL_CACHE, ...rules, ...(long && above ? { long: { ...long, above } } : {}) };
+}
