@@ -1,0 +1,25 @@
+import { expect, test } from "./setup/app";
+
+test("a harness preset goes home as a policy and three configurations", async ({ app, page }) => {
+  await app.openUnderPressure();
+  await page.getByRole("combobox", { name: "Preset" }).selectOption({ label: "More…" });
+  await app.button(/^Codex CLI/, app.dialog).click();
+  await app.chooseExport("Policy and configuration");
+  const region = (name) => app.dialog.getByRole("region", { name, exact: true });
+  const downloaded = async (name) => (await app.download(app.button("Download", region(name)))).text;
+
+  const { limit, reserve } = JSON.parse(await downloaded("Policy"));
+  const threshold = Math.floor(((limit - reserve) * 9) / 10);
+  await expect(app.dialog).toContainText("model_auto_compact_token_limit");
+  await expect(app.dialog).toContainText(`above ${threshold.toLocaleString("en-US")} tokens`);
+  expect(await downloaded("Configuration")).toContain(`trigger: { tokens: ${threshold + 1} }`);
+  await expect(region("What it cannot express")).toContainText("the summary comes first, not last");
+  await expect(region("Traps it avoids")).toContainText("4,000 tokens");
+
+  await app.button("LangChain Python", app.dialog).click();
+  expect(await downloaded("Configuration")).toContain(`trigger=("tokens", ${threshold + 1})`);
+
+  await app.button("Anthropic", app.dialog).click();
+  expect(JSON.parse(await downloaded("Configuration")).betas).toEqual(["compact-2026-01-12"]);
+  await expect(region("What it cannot express")).toContainText("the API's minimum");
+});

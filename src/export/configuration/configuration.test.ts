@@ -1,0 +1,122 @@
+import { describe, expect, it } from "vitest";
+import { policySchema } from "../../policy/policy";
+import { PRESETS, policyFrom } from "../../policy/presets";
+import { harnessTrigger } from "./harness-trigger";
+import { SYSTEMS } from "./systems";
+
+const policyOf = (fields) => policySchema.parse({ version: 1, limit: 200_000, ...fields });
+const preset = (id) =>
+  policyFrom(
+    PRESETS.find((each) => each.id === id),
+    { limit: 200_000, reserve: 0, overhead: 0 },
+  );
+const size = (unit, value) => ({ unit, value });
+
+const COMMON = {
+  enabled: false,
+  trigger: size("every", 5),
+  target: size("tokens", 70),
+  keep: size("turns", 7),
+  takeAll: true,
+};
+const CHANGES = {
+  window: COMMON,
+  compact: {
+    ...COMMON,
+    placeholder: "gone",
+    arrivalCap: size("tokens", 9),
+    minGain: 9,
+    excludeTools: ["ls"],
+    unread: true,
+    supersededFirst: true,
+    arguments: true,
+    reasoning: true,
+  },
+  summarize: {
+    ...COMMON,
+    mode: "append",
+    format: "structured",
+    cap: size("tokens", 99),
+    maxTokens: 99,
+    keepTyped: size("tokens", 9),
+    place: "last",
+    cut: "topic",
+    readDropped: false,
+  },
+};
+const PINS = {
+  system: false,
+  task: false,
+  request: false,
+  plan: false,
+  typed: true,
+  first: 2,
+  messages: [4],
+  phrases: ["x"],
+};
+
+describe.each(Object.values(SYSTEMS))("$name", ({ name, configure }) => {
+  const strategies = Object.keys(CHANGES).filter((strategy) => strategy !== "window" || name !== "Anthropic");
+
+  it.each(strategies)("expresses or lists every setting of %s", (strategy) => {
+    const configured = (change) => configure(policyOf({ ladder: [{ strategy: "evict" }, { strategy, ...change }] }));
+    for (const [key, value] of Object.entries(CHANGES[strategy])) {
+      expect(configured({ [key]: value }), key).not.toEqual(configured({}));
+    }
+    const [rung] = policyOf({ ladder: [{ strategy }] }).ladder;
+    expect(["strategy", ...Object.keys(CHANGES[strategy])]).toEqual(expect.arrayContaining(Object.keys(rung)));
+  });
+
+  it("lists every pin", () => {
+    const gapsWith = (pins) => configure(policyOf({ pins, ladder: [{ strategy: "summarize" }] })).gaps;
+    expect(Object.keys(PINS).sort()).toEqual(Object.keys(policyOf({ ladder: [] }).pins).sort());
+    for (const [key, value] of Object.entries(PINS)) expect(gapsWith({ [key]: value }), key).not.toEqual(gapsWith({}));
+  });
+
+  it("names each rung that it leaves out", () => {
+    const ladder = ["summarize", "summarize", "evict", "task-state", "clip"].map((strategy) => ({ strategy }));
+    const leftOut = configure(policyOf({ ladder })).gaps.filter((gap) => gap.includes("left out"));
+    expect(leftOut.map((gap) => gap.split(",")[0])).toEqual(["Rung 2", "Rung 3", "Rung 4", "Rung 5"]);
+  });
+});
+
+it("says that LangChain clears last", () => {
+  expect(SYSTEMS.langChainJs.configure(preset("cheapest-first")).gaps).toContainEqual(
+    expect.stringContaining("rung 1 runs after rung 2 and rung 3"),
+  );
+});
+
+it("writes Anthropic's edits, and raises a compaction trigger to the minimum", () => {
+  const ladder = [{ strategy: "compact", minGain: 500, excludeTools: ["ls"] }, { strategy: "summarize" }];
+  const { text, gaps } = SYSTEMS.anthropic.configure(policyOf({ limit: 40_000, ladder }));
+  expect(JSON.parse(text)).toEqual({
+    betas: ["context-management-2025-06-27", "compact-2026-01-12"],
+    context_management: {
+      edits: [
+        {
+          type: "clear_tool_uses_20250919",
+          trigger: { type: "input_tokens", value: 30_000 },
+          keep: { type: "tool_uses", value: 3 },
+          clear_at_least: { type: "input_tokens", value: 500 },
+          exclude_tools: ["ls"],
+        },
+        {
+          type: "compact_20260112",
+          trigger: { type: "input_tokens", value: 50_000 },
+          instructions: expect.any(String),
+        },
+      ],
+    },
+  });
+  expect(gaps).toContainEqual(expect.stringContaining("not 30,000. That is beyond the budget."));
+});
+
+it("names a harness's setting, and only a harness's", () => {
+  expect(harnessTrigger(preset("codex"))).toEqual({
+    name: "Codex CLI",
+    setting: "model_auto_compact_token_limit",
+    fires: "above 180,000 tokens (90% of the budget)",
+  });
+  expect(harnessTrigger(preset("openhands")).fires).toBe("above 80 messages");
+  expect(harnessTrigger(preset("cheapest-first"))).toBeUndefined();
+});

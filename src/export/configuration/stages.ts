@@ -1,0 +1,63 @@
+import { budgetOf, type Policy } from "../../policy/policy";
+import { amountOf } from "../../policy/size";
+import { type Rung, type StrategyId, strategyOf } from "../../policy/strategies/registry";
+import type { Trigger } from "../../policy/trigger";
+import { counted, exact } from "../../transcript/numbers";
+import type { Amount } from "../../transcript/run";
+
+export type RungOf<Id extends StrategyId> = Extract<Rung, { strategy: Id }>;
+
+/** A rung in its place on the ladder, with its inherited trigger and target. */
+export interface Stage<Id extends StrategyId = StrategyId> {
+  rung: RungOf<Id>;
+  number: number;
+  budget: number;
+  trigger: Trigger;
+  target: Amount;
+  /** Records something about this rung that the configuration does not express. */
+  gap(text: string): void;
+}
+
+export function stagesOf(policy: Policy, gaps: string[]): Stage[] {
+  const budget = budgetOf(policy);
+  return policy.ladder.flatMap((rung, index) => {
+    const number = index + 1;
+    const gap = (text: string) => void gaps.push(`Rung ${number}, ${strategyOf(rung).name}: ${text}`);
+    if (!rung.enabled) {
+      gap("left out, as it is switched off.");
+      return [];
+    }
+    const target = amountOf(rung.target ?? policy.target, budget);
+    return [{ rung, number, budget, trigger: rung.trigger ?? policy.trigger, target, gap }];
+  });
+}
+
+export const runs = <Id extends StrategyId>(stage: Stage, strategy: Id): stage is Stage & Stage<Id> =>
+  stage.rung.strategy === strategy;
+
+export const amountText = ({ unit, value }: Amount): string => counted(value, unit.slice(0, -1));
+
+export function triggerText(trigger: Trigger, budget: number): string {
+  if (trigger.unit === "calls") return `at ${counted(trigger.value.length, "chosen call")}`;
+  if (trigger.unit === "every") return trigger.value === 1 ? "at every call" : `every ${trigger.value} rounds`;
+  return `above ${amountText(amountOf(trigger, budget))}`;
+}
+
+/** The size above which a stage fires: in tokens, or in the one other unit that the system counts. */
+export function thresholdOf({ trigger, budget, gap }: Omit<Stage, "rung">, other?: Amount["unit"]): Amount {
+  if (trigger.unit === "every" && trigger.value === 1) return { unit: "tokens", value: 0 };
+  if (trigger.unit !== "every" && trigger.unit !== "calls") {
+    const amount = amountOf(trigger, budget);
+    if (amount.unit === "tokens" || amount.unit === other) return amount;
+  }
+  gap(`cannot fire ${triggerText(trigger, budget)}, so it fires above the budget of ${exact(budget)} tokens.`);
+  return { unit: "tokens", value: budget };
+}
+
+/** A size in tokens or messages. A result, round or turn is at least a pair of messages. */
+export function inMessagesOrTokens(amount: Amount, setting: string, gap: Stage["gap"]): Amount {
+  if (amount.unit === "tokens" || amount.unit === "messages") return amount;
+  const messages: Amount = { unit: "messages", value: amount.value * 2 };
+  gap(`the ${setting} of ${amountText(amount)} becomes ${amountText(messages)}.`);
+  return messages;
+}

@@ -1,0 +1,69 @@
+import "./policy-export.css";
+import { useState } from "react";
+import { harnessTrigger } from "../../export/configuration/harness-trigger";
+import { SYSTEMS, type SystemId } from "../../export/configuration/systems";
+import { type Policy, policyText } from "../../policy/policy";
+import { useChoices } from "../../store/choices";
+import { Dialog } from "../common/Dialog";
+import { Section } from "../common/Section";
+import { Segmented } from "../common/Segmented";
+import { TextOutput } from "./TextOutput";
+
+const NAMES = Object.fromEntries(Object.entries(SYSTEMS).map(([id, { name }]) => [id, name])) as Record<
+  SystemId,
+  string
+>;
+
+function HarnessSetting({ policy }: { policy: Policy }) {
+  const harness = harnessTrigger(policy);
+  if (!harness) return null;
+  return (
+    <p className="muted">
+      In {harness.name}, the trigger corresponds to <code>{harness.setting}</code>, which may use another unit. Here it
+      fires {harness.fires}.
+    </p>
+  );
+}
+
+const Notes = ({ title, notes }: { title: string; notes: string[] }) => (
+  <Section title={title}>
+    {notes.length === 0 ? (
+      <p className="note">Nothing.</p>
+    ) : (
+      <ul className="note export-repairs">
+        {notes.map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
+    )}
+  </Section>
+);
+
+export function PolicyExport({ onClose }: { onClose(): void }) {
+  const policy = useChoices((choices) => choices.policy);
+  const [system, setSystem] = useState<SystemId>("langChainJs");
+  const { usage, fileName, mediaType, configure } = SYSTEMS[system];
+  const { text, gaps, traps } = configure(policy);
+  return (
+    <Dialog title="Export: policy and configuration" width={1240} onClose={onClose}>
+      <HarnessSetting policy={policy} />
+      <div className="row">
+        <Segmented label="Configuration for" options={NAMES} value={system} onChange={setSystem} />
+        <span className="note">{usage}</span>
+      </div>
+      <div className="policy-export">
+        <Section title="Policy">
+          <TextOutput text={policyText(policy)} fileName="policy.json" mediaType="application/json" />
+        </Section>
+        <Section title="Configuration">
+          <TextOutput text={text} fileName={fileName} mediaType={mediaType} />
+        </Section>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+        <div className="stack policy-export-notes" tabIndex={0}>
+          <Notes title="What it cannot express" notes={gaps} />
+          {traps.length > 0 && <Notes title="Traps it avoids" notes={traps} />}
+        </div>
+      </div>
+    </Dialog>
+  );
+}
