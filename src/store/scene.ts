@@ -53,6 +53,18 @@ function unpack({ tokens, unlogged, items, fates, sizes, sent, insertRows }: Pac
   return { tokens, unlogged, rows };
 }
 
+/** What the gauge and the treemap draw. */
+export type RunAtCall = Pick<ShownScene, "file" | "spec" | "run" | "view" | "measured" | "upcoming" | "mostUnlogged">;
+
+/** An answer leaves out the run where the page already knows it. */
+export function shownScene(answer: Scene, file: OpenFile, spec: RunSpec, known?: Pick<ShownScene, "spec" | "run">) {
+  const source = answer.run ? { spec, run: answer.run } : known;
+  if (!source) return undefined;
+  const record = file.outline.rows;
+  const alone = answer.alone?.map(({ strategy, view }) => ({ strategy, view: unpack(view, record) }));
+  return { ...answer, file, spec: source.spec, run: source.run, view: unpack(answer.view, record), alone };
+}
+
 async function refresh(file: OpenFile): Promise<void> {
   if (useFile.getState().file !== file) return;
   const { mode, policy, call, step, recalled, eachStrategy, query } = useChoices.getState();
@@ -66,13 +78,8 @@ async function refresh(file: OpenFile): Promise<void> {
     eachStrategy,
     query,
   });
-  const source = answer.run ? { spec, run: answer.run } : known;
-  if (useFile.getState().file !== file || !source) return;
-  const record = file.outline.rows;
-  const alone = answer.alone?.map(({ strategy, view }) => ({ strategy, view: unpack(view, record) }));
-  useSceneStore.setState({
-    scene: { ...answer, file, query, spec: source.spec, run: source.run, view: unpack(answer.view, record), alone },
-  });
+  const shown = shownScene(answer, file, spec, known);
+  if (shown && useFile.getState().file === file) useSceneStore.setState({ scene: { ...shown, query } });
 }
 
 // A queue for each file, because a stopped worker never answers.

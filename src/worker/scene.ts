@@ -96,7 +96,7 @@ function summaryOfRun(runs: Runs, run: RecordedRun | SimulatedRun, key: string):
   };
 }
 
-function packView(runs: Runs, run: Run, moment: Moment): PackedView {
+export function packView(runs: Runs, run: Run, moment: Moment): PackedView {
   const { items: all, tokens, unlogged } = viewAt(runs.metered, run, moment);
   const recordLength = run.sizes.length;
   // A replaced summary is no part of the record, so it shows only at the call that replaces it.

@@ -1,7 +1,7 @@
 import "./gauge.css";
 import { Bar, BarChart, XAxis, YAxis } from "recharts";
 import { amountOf } from "../../policy/size";
-import type { ShownScene } from "../../store/scene";
+import type { RunAtCall } from "../../store/scene";
 import { brief, exact } from "../../transcript/numbers";
 import type { RunSummary } from "../../worker/scene";
 import { colourOf, type Shade, shadeOf } from "../common/shades";
@@ -16,7 +16,7 @@ const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };
 /** Marks closer than this share of the width share one label. */
 const LABEL_GAP = 0.1;
 
-function tokensByShade({ run, view }: ShownScene): Partial<Record<Shade, number>> {
+function tokensByShade({ run, view }: RunAtCall): Partial<Record<Shade, number>> {
   const tokens: Partial<Record<Shade, number>> = { fixed: run.fixed + view.unlogged };
   for (const row of view.rows) tokens[shadeOf(row)] = (tokens[shadeOf(row)] ?? 0) + row.sent;
   return tokens;
@@ -41,25 +41,31 @@ function labelsOf(thresholds: ReturnType<typeof thresholdsOf>, span: number) {
   return labels;
 }
 
-export function Gauge() {
-  const scene = useScene();
+export const spanOf = ({ run, view, measured }: RunAtCall): number => Math.max(run.limit, measured, view.tokens);
+
+interface GaugeBarProps {
+  scene: RunAtCall;
+  label: string;
+  /** The tokens that the whole width stands for. */
+  span?: number;
+}
+
+export function GaugeBar({ scene, label, span = spanOf(scene) }: GaugeBarProps) {
   const [{ width }, frame] = useSize();
   const { run, view, measured } = scene;
-  const span = Math.max(run.limit, measured, view.tokens);
   const at = (tokens: number) => `${(100 * tokens) / span}%`;
   const tokens = tokensByShade(scene);
   const thresholds = thresholdsOf(run).filter((threshold) => threshold.tokens <= span);
   const breakdown = SENT_SHADES.flatMap((shade) => (tokens[shade] ? [`${shade} ${exact(tokens[shade])}`] : []));
 
   return (
-    <section aria-label="Budget">
-      <GaugeHeading />
+    <>
       {/* biome-ignore lint/a11y/useSemanticElements: a <meter> cannot draw segments */}
       <div
         ref={frame}
         className="gauge"
         role="meter"
-        aria-label="Tokens in view"
+        aria-label={label}
         aria-valuenow={view.tokens}
         aria-valuemin={0}
         aria-valuemax={Math.max(run.budget, view.tokens)}
@@ -112,6 +118,15 @@ export function Gauge() {
           </span>
         ))}
       </div>
+    </>
+  );
+}
+
+export function Gauge() {
+  return (
+    <section aria-label="Budget">
+      <GaugeHeading />
+      <GaugeBar scene={useScene()} label="Tokens in view" />
     </section>
   );
 }

@@ -1,9 +1,10 @@
 import { ChevronLeft, ChevronRight, Pause, Play, SkipBack, SkipForward } from "lucide-react";
-import { useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { choose, useChoices } from "../../store/choices";
-import { moveCall, moveToEvent, neighbourEvent, togglePlaying } from "../../store/navigation";
+import { goToEvent, moveCall, neighbourEvent, togglePlaying } from "../../store/navigation";
+import type { RunEvent } from "../../worker/scene";
 import { IconButton } from "../common/IconButton";
-import { useOutline, useSceneField } from "../common/use-scene";
+import { useOutline } from "../common/use-scene";
 
 const FRAME_MILLISECONDS = 140;
 const EVENT_MILLISECONDS = 900;
@@ -11,12 +12,13 @@ const EVENT_MILLISECONDS = 900;
 /** Long runs play several calls a frame, and still stop at every event. */
 const MOST_FRAMES = 250;
 
-export function Transport() {
-  const { events, tokens, recordedTokens } = useSceneField("run");
+/** The children are the key to the chart's curves. */
+export function Transport({ events, children }: { events: RunEvent[]; children: ReactNode }) {
   const { reported, topicCalls } = useOutline();
   const call = useChoices((choices) => choices.call);
   const playing = useChoices((choices) => choices.playing);
-  const last = tokens.length;
+  const last = reported.length;
+  const previous = neighbourEvent(events, call, -1);
   const next = neighbourEvent(events, call, 1);
 
   useEffect(() => {
@@ -33,18 +35,15 @@ export function Transport() {
       <IconButton
         icon={SkipBack}
         label="Previous event"
-        disabled={!neighbourEvent(events, call, -1)}
-        onClick={() => moveToEvent(-1)}
+        disabled={!previous}
+        onClick={() => previous && goToEvent(previous)}
       />
       <IconButton icon={ChevronLeft} label="Previous call" disabled={call === 1} onClick={() => moveCall(-1)} />
       <IconButton icon={playing ? Pause : Play} label={playing ? "Pause" : "Play"} onClick={togglePlaying} />
       <IconButton icon={ChevronRight} label="Next call" disabled={call === last} onClick={() => moveCall(1)} />
-      <IconButton icon={SkipForward} label="Next event" disabled={!next} onClick={() => moveToEvent(1)} />
+      <IconButton icon={SkipForward} label="Next event" disabled={!next} onClick={() => next && goToEvent(next)} />
       <span className="figure">{call === last ? `Call ${call}, not yet made` : `Call ${call} of ${last - 1}`}</span>
-      <span className="push timeline-key">{recordedTokens ? "simulated" : "rebuilt from the log"}</span>
-      {(recordedTokens || reported.some(Boolean)) && (
-        <span className="timeline-key dashed">{recordedTokens ? "as recorded" : "reported"}</span>
-      )}
+      {children}
       {topicCalls.length > 0 && <span className="timeline-key topic">new topic</span>}
     </div>
   );

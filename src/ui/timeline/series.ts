@@ -1,4 +1,5 @@
 import { at } from "../../transcript/lists";
+import { brief } from "../../transcript/numbers";
 import type { RunEvent, RunSummary } from "../../worker/scene";
 
 export interface Point {
@@ -10,6 +11,9 @@ export interface Point {
   peak?: number;
   event?: RunEvent;
 }
+
+export const sizeText = ({ estimated, tokens }: RunSummary, call: number): string =>
+  `${estimated ? "≈" : ""}${brief(at(tokens, call - 1))}`;
 
 // More than the chart has pixels for would only slow it down.
 const MOST_POINTS = 600;

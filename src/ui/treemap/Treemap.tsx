@@ -1,3 +1,4 @@
+import "./treemap.css";
 import { type PointerEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { choose, useChoices } from "../../store/choices";
 import { inspect } from "../../store/navigation";

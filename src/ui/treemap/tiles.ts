@@ -1,5 +1,5 @@
 import type { Grouping, Sizing } from "../../store/choices";
-import type { ShownScene, ShownView, ViewRow } from "../../store/scene";
+import type { RunAtCall, ShownView, ViewRow } from "../../store/scene";
 import { brief } from "../../transcript/numbers";
 import { type Shade, shadeOf } from "../common/shades";
 
@@ -24,7 +24,7 @@ function groupOf({ row }: ViewRow, grouping: Grouping): string {
 }
 
 /** Record sizes by the original and leaves out what rungs inserted, so that tiles stay put while stepping. */
-export function tilesOf(scene: ShownScene, view: ShownView, sizing: Sizing, grouping: Grouping): Tile[] {
+export function tilesOf(scene: RunAtCall, view: ShownView, sizing: Sizing, grouping: Grouping): Tile[] {
   const isRecord = sizing === "record";
   const fixed = (label: string, tokens: number, area: number): Tile => ({
     ...{ key: label, label, area },

@@ -1,0 +1,96 @@
+import { useCallback, useEffect, useMemo, useState } from "react";
+import { useShallow } from "zustand/shallow";
+import type { Score } from "../../analysis/score";
+import { budgetOf, capacityOf } from "../../policy/policy";
+import { PRESETS, type Preset, policyFrom } from "../../policy/presets";
+import { useChoices } from "../../store/choices";
+import type { Contender } from "../../store/compare";
+import { notifyAs } from "../../store/notice";
+import { usePricing } from "../../store/pricing";
+import { usePurchase } from "../../store/purchase";
+import { useSummarizer } from "../../store/summarizer";
+import { useAnswer } from "../common/use-answer";
+import { useSceneField } from "../common/use-scene";
+import { useSettled } from "../common/use-settled";
+import { harnessPresetsFor } from "../policy/PresetPicker";
+
+export interface ScoreRow {
+  contender: Contender;
+  /** Missing until it arrives. */
+  score?: Score;
+  /** The score is for earlier settings. */
+  isStale: boolean;
+}
+
+function likeliestFirst(format: string): Preset[] {
+  return [...new Set([...PRESETS.filter(({ group }) => group === "core"), ...harnessPresetsFor(format), ...PRESETS])];
+}
+
+/** What every score depends on. `bought` stands for the worker's cache of summaries. */
+function useBasis() {
+  const capacity = useChoices(useShallow(({ policy }) => capacityOf(policy)));
+  const summarizer = useSummarizer(({ settings }) => settings);
+  const pricing = usePricing((state) => state.pricing);
+  const bought = usePurchase(({ progress }) => progress?.done);
+  return useMemo(() => ({ capacity, summarizer, pricing, bought }), [capacity, summarizer, pricing, bought]);
+}
+
+type Basis = ReturnType<typeof useBasis>;
+
+/** One preset at a time, so that the worker answers the scrubber in between, and a change ends the round. */
+function usePresetScores(presets: Preset[], basis: Basis, isSettled: boolean) {
+  const { engine } = useSceneField("file");
+  const [scores, setScores] = useState(new Map<Preset, { score: Score; basis: Basis }>());
+  useEffect(() => {
+    let isWanted = isSettled;
+    const scoreEach = async () => {
+      for (const preset of presets) {
+        if (!isWanted) return;
+        const spec = { policy: policyFrom(preset, basis.capacity), summarizer: basis.summarizer };
+        const score = await engine.score(spec, basis.pricing);
+        setScores((known) => new Map(known).set(preset, { score, basis }));
+      }
+    };
+    scoreEach().catch(notifyAs("Could not score the presets"));
+    return () => {
+      isWanted = false;
+    };
+  }, [engine, presets, basis, isSettled]);
+  return scores;
+}
+
+export function useScores(): ScoreRow[] {
+  const { engine, outline } = useSceneField("file");
+  const run = useSceneField("run");
+  const policy = useChoices((choices) => choices.policy);
+  const basis = useBasis();
+  const [settledBasis, settledPolicy] = [useSettled(basis), useSettled(policy)];
+  const { pricing } = settledBasis;
+  const recorded = useAnswer(useCallback(() => engine.score({}, pricing), [engine, pricing]));
+  const current = useAnswer(
+    useCallback(async () => {
+      const score = await engine.score(
+        { policy: settledPolicy, summarizer: settledBasis.summarizer },
+        settledBasis.pricing,
+      );
+      return { score, policy: settledPolicy, basis: settledBasis };
+    }, [engine, settledPolicy, settledBasis]),
+  );
+  const presets = useMemo(() => likeliestFirst(outline.format), [outline]);
+  const scores = usePresetScores(presets, basis, basis === settledBasis);
+  // The log had a limit of its own, and is held to the same budget as the rest.
+  const overBudget = (run.recordedTokens ?? run.tokens).filter((tokens) => tokens > budgetOf(policy)).length;
+
+  return useMemo(
+    (): ScoreRow[] => [
+      { contender: "recorded", score: recorded && { ...recorded, overBudget }, isStale: false },
+      { contender: "current", score: current?.score, isStale: current?.policy !== policy || current.basis !== basis },
+      ...presets.map((preset) => ({
+        contender: preset,
+        score: scores.get(preset)?.score,
+        isStale: scores.get(preset)?.basis !== basis,
+      })),
+    ],
+    [recorded, overBudget, current, policy, basis, presets, scores],
+  );
+}

@@ -1,0 +1,69 @@
+import "./timeline.css";
+import { type PointerEvent, type ReactNode, useState } from "react";
+import { goToCall, useChoices } from "../../store/choices";
+import type { RunEvent } from "../../worker/scene";
+import { useOutline } from "../common/use-scene";
+import { type BoxSize, useSize } from "../common/use-size";
+
+/** A pointer this many pixels from an event lands on it. */
+const SNAP = 4;
+const MOST_TOPICS = 150;
+
+interface ScrubberProps {
+  events: RunEvent[];
+  chart(size: BoxSize): ReactNode;
+  /** What to say of the call under the pointer. */
+  describe(call: number): string;
+}
+
+/** A chart over calls, on which the pointer moves the current call. */
+export function Scrubber({ events, chart, describe }: ScrubberProps) {
+  const { reported, topicCalls } = useOutline();
+  const call = useChoices((choices) => choices.call);
+  const [hovered, setHovered] = useState<number>();
+  const [size, frame] = useSize();
+  const last = reported.length;
+  const shareOf = (call: number) => (call - 1) / Math.max(1, last - 1);
+
+  const track = (pointer: PointerEvent<HTMLElement>) => {
+    const { left, width } = pointer.currentTarget.getBoundingClientRect();
+    const x = Math.max(0, Math.min(width, pointer.clientX - left));
+    const under = Math.round(1 + (x / width) * (last - 1));
+    const isNear = (event: { call: number }) => Math.abs(shareOf(event.call) * width - x) <= SNAP;
+    const landing = (events.find((event) => event.call === under) ?? events.find(isNear))?.call ?? under;
+    setHovered(landing);
+    if (pointer.type === "pointerdown") pointer.currentTarget.setPointerCapture(pointer.pointerId);
+    if (pointer.buttons === 1) goToCall(landing);
+  };
+
+  return (
+    <div ref={frame} className="timeline">
+      {chart(size)}
+      <div
+        className="timeline-track"
+        role="slider"
+        tabIndex={0}
+        aria-label="Call"
+        aria-valuemin={1}
+        aria-valuemax={last}
+        aria-valuenow={call}
+        onPointerDown={track}
+        onPointerMove={track}
+        onPointerLeave={() => setHovered(undefined)}
+      >
+        {topicCalls.slice(0, MOST_TOPICS).map((topic) => (
+          <div key={topic} className="timeline-topic" style={{ left: `${100 * shareOf(topic)}%` }} />
+        ))}
+        <div className="timeline-cursor" style={{ left: `${100 * shareOf(call)}%` }} />
+        {hovered !== undefined && (
+          <div className="timeline-hover" style={{ left: `${100 * shareOf(hovered)}%` }}>
+            <span style={shareOf(hovered) > 0.6 ? { right: 6 } : { left: 6 }}>
+              Call {hovered} · {describe(hovered)}
+              {topicCalls.includes(hovered) && " · new topic"}
+            </span>
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
