@@ -1,25 +1,31 @@
+import { moneyText, summarizingText } from "../analysis/cost/cost-words";
 import { maxOf } from "../transcript/lists";
 import { counted, exact } from "../transcript/numbers";
 import type { Report } from "./report";
 
 function callTable({ calls }: Report): string[] {
-  const line = (call: string, tokens: string, reported: string, steps: string) =>
-    `${call.padStart(6)}${tokens.padStart(11)}${reported.padStart(11)}  ${steps}`.trimEnd();
-  const rows = calls.map(({ call, tokens, reported, overBudget, steps }) => {
+  const line = (call: string, figures: string[], steps: string) =>
+    `${call.padStart(6)}${figures.map((figure) => figure.padStart(11)).join("")}  ${steps}`.trimEnd();
+  const rows = calls.map(({ call, tokens, reported, cacheRead, cost, overBudget, steps }) => {
     const notes = steps.map(({ strategy, freed }) => `${strategy} ${freed < 0 ? "+" : "−"}${exact(Math.abs(freed))}`);
     if (overBudget) notes.push("over budget");
     return line(
       call === calls.length ? "next" : String(call),
-      exact(tokens),
-      reported ? exact(reported) : "–",
+      [exact(tokens), reported ? exact(reported) : "–", exact(cacheRead), cost === null ? "–" : moneyText(cost)],
       notes.join(", "),
     );
   });
-  return [line("call", "tokens", "reported", "steps"), ...rows];
+  return [line("call", ["tokens", "reported", "≈cached", "≈cost"], "steps"), ...rows];
+}
+
+function costText({ totals: { cost, unmanagedCost } }: Report): string {
+  if (cost === null || unmanagedCost === null) return "unknown: no price is listed for this model";
+  return `≈${moneyText(cost)} with caching, replies and summaries (≈${moneyText(unmanagedCost)} with no management)`;
 }
 
 export function reportText(report: Report): string {
   const { format, transcript, conversations, run, calls, totals } = report;
+  const { summarizer } = totals;
   const about = run.estimated ? "≈" : "";
   const facts: [string, string | false][] = [
     ["File", `${format}, ${counted(transcript.modelCalls, "call")}, ${counted(transcript.messages, "message")}`],
@@ -30,6 +36,8 @@ export function reportText(report: Report): string {
     ["Over budget", counted(calls.filter((call) => call.overBudget).length, "call")],
     ["Summaries", run.offlineExtracts > 0 && `${counted(run.offlineExtracts, "offline extract")}, no model's work`],
     ["Input", `${about}${exact(totals.inputTokens)} tokens`],
+    ["Cost", costText(report)],
+    ["Summarizer", summarizer.calls > 0 && summarizingText({ ...summarizer, money: summarizer.cost })],
     [
       "Needed facts",
       totals.neededFacts > 0 && `${exact(totals.neededFactsInView)} of ${exact(totals.neededFacts)} in view`,

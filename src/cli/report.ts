@@ -1,7 +1,10 @@
+import { costOf, type Pricing } from "../analysis/cost/cost";
+import { unmanaged } from "../analysis/cost/unmanaged";
 import { neededFactsOf } from "../analysis/findings/needed-facts";
+import { pricesOf } from "../meter/prices";
 import { reportedOf } from "../run/recorded";
 import { isEstimated } from "../run/view-at";
-import { sumOf } from "../transcript/lists";
+import { at } from "../transcript/lists";
 import { acted, freedBy } from "../transcript/run";
 import { factsOf } from "../transcript/transcript";
 import { parseArguments } from "./arguments";
@@ -9,7 +12,16 @@ import { type LoadedRun, loadRun, RUN_OPTIONS } from "./load-run";
 import { reportText } from "./report-text";
 import { checkExpected, type PhraseTrace, tracePhrases, traceText } from "./traces";
 
-function reportOf({ transcript, metered, run, limitAssumed }: LoadedRun, traces: PhraseTrace[]) {
+const rounded = (money: number | null) => money && Number(money.toFixed(6));
+
+/** Summaries are priced as the agent's own work, since the command line chooses no summarizer. */
+async function pricingFor({ metered, run }: LoadedRun): Promise<Pricing> {
+  return { agent: await pricesOf((run.kind === "simulated" && run.policy.model) || metered.conversation.model) };
+}
+
+function reportOf({ transcript, metered, run, limitAssumed }: LoadedRun, traces: PhraseTrace[], pricing: Pricing) {
+  const cost = costOf(metered, run, pricing);
+  const { money: summarizerCost, ...summarizer } = cost.summarizer;
   const facts = neededFactsOf(metered, run);
   const reported = reportedOf(metered);
   return {
@@ -24,6 +36,7 @@ function reportOf({ transcript, metered, run, limitAssumed }: LoadedRun, traces:
       limitAssumed,
       estimated: isEstimated(metered, run),
       scale: run.scale,
+      prices: pricing.agent ?? null,
       offlineExtracts: run.kind === "simulated" ? run.summaries.length : 0,
     },
     calls: run.calls.map(({ tokens, steps }, index) => ({
@@ -31,12 +44,20 @@ function reportOf({ transcript, metered, run, limitAssumed }: LoadedRun, traces:
       tokens,
       reported: reported[index] ?? null,
       overBudget: tokens > run.budget,
+      cacheRead: at(cost.calls, index).cacheRead,
+      cacheWrite: at(cost.calls, index).cacheWrite,
+      cost: rounded(at(cost.calls, index).money),
       steps: steps.filter(acted).map((step) => ({ strategy: step.cause, freed: freedBy(step) })),
     })),
     // The last call has not been made, so it is no part of the bill.
     totals: {
-      inputTokens: sumOf(run.calls.slice(0, -1), (call) => call.tokens),
-      cost: null,
+      inputTokens: cost.inputTokens,
+      cacheRead: cost.cacheRead,
+      cacheWrite: cost.cacheWrite,
+      outputTokens: cost.outputTokens,
+      cost: rounded(cost.money),
+      unmanagedCost: rounded(costOf(metered, unmanaged(metered, run), pricing).money),
+      summarizer: { ...summarizer, cost: pricing.agent ? rounded(summarizerCost) : null },
       neededFacts: facts.needed,
       neededFactsInView: facts.inView,
     },
@@ -60,7 +81,7 @@ export async function report(args: string[]): Promise<number> {
   const { trace = [], expect = [] } = values;
   const loaded = await loadRun(path, values);
   const traces = tracePhrases(loaded, [...trace, ...expect]);
-  const result = reportOf(loaded, traces);
+  const result = reportOf(loaded, traces, await pricingFor(loaded));
   const prose = () =>
     [reportText(result), ...traces.map((each) => traceText(each, loaded.transcript.formatName))].join("\n\n");
   console.log(values.json ? JSON.stringify(result, null, 2) : prose());

@@ -22,6 +22,7 @@ export interface Summarizing {
 type SummaryCost = Summarizing & { call: number };
 
 const CHARACTERS_PER_TOKEN = 4;
+const UNREADABLE_SUMMARY_TOKENS = 2000;
 const READ_PER_SECOND = 10_000;
 export const WRITTEN_PER_SECOND = 50;
 
@@ -66,7 +67,8 @@ export function recordedSummaries(
       .filter(({ edit }) => edit?.kind === "compaction")
       .map(({ before: inputTokens, insertions }) => {
         const summaries = insertions.filter(({ item }) => conversation.messages[item]?.origin === "summary");
-        const outputTokens = sumOf(summaries, ({ item }) => at(run.sizes, item));
+        const readable = summaries.filter(({ item }) => !conversation.messages[item]?.unreadable);
+        const outputTokens = sumOf(readable, ({ item }) => at(run.sizes, item)) || UNREADABLE_SUMMARY_TOKENS;
         const billed = { inputTokens, outputTokens, cacheRead: Math.min(cached(index), inputTokens), cacheWrite: 0 };
         const money = prices ? moneyFor(billed, prices) : null;
         const milliseconds = waitFor(billed);

@@ -4,6 +4,7 @@ import type { ShownScene } from "../../store/scene";
 import { brief, counted, exact } from "../../transcript/numbers";
 import { useAnswer } from "../common/use-answer";
 import { useScene } from "../common/use-scene";
+import { CostButton } from "../cost/CostButton";
 
 function provenanceOf({ run, file }: ShownScene): string {
   const { calibration, model } = file.outline;
@@ -46,9 +47,12 @@ export function GaugeHeading() {
         of {exact(run.budget)} {isAssumed && "(assumed) "}tokens at call {moment.call}
         {moment.call === run.tokens.length && " (next)"}
       </span>
-      <span className="clamp" title={remarks}>
-        {remarks}
-      </span>
+      <div className="gauge-remarks">
+        <CostButton />
+        <span className="clamp" title={remarks}>
+          {remarks}
+        </span>
+      </div>
     </div>
   );
 }

@@ -1,0 +1,30 @@
+import { expect, test } from "./setup/app";
+
+const costButton = (app) => app.button(/^Cost: /);
+
+test("a policy's cost stands beside the recorded one, and follows edited prices", async ({ app }) => {
+  await app.openUnderPressure();
+  await expect(costButton(app)).toHaveText(/^≈\$[\d.]+ \(recorded ≈\$[\d.]+\)$/);
+  const listed = await costButton(app).innerText();
+  await costButton(app).click();
+  await expect(app.dialog.getByRole("row", { name: /No management/ })).toContainText("$");
+  await expect(app.dialog.getByRole("region", { name: "Cost so far" }).locator(".recharts-line-curve")).toHaveCount(2);
+  await app.type("Agent: Cache read", 50);
+  await expect(costButton(app)).not.toHaveText(listed);
+  await app.button("Reset", app.dialog).first().click();
+  await expect(costButton(app)).toHaveText(listed);
+});
+
+test("an unknown model shows tokens and asks for a price", async ({ app }) => {
+  const messages = [
+    { role: "user", content: "Hello." },
+    { role: "assistant", content: "Hi." },
+  ];
+  const buffer = Buffer.from(JSON.stringify({ model: "my-own-model", messages }));
+  await app.open({ name: "own.json", mimeType: "application/json", buffer });
+  await expect(costButton(app)).toContainText("set a price");
+  await costButton(app).click();
+  await expect(app.dialog).toContainText("No price is listed for my-own-model");
+  await app.type("Agent: Input", 2);
+  await expect(costButton(app)).toHaveText(/^≈\$0\.0000\d+$/);
+});

@@ -1,0 +1,139 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { meterConversation } from "../../meter/meter";
+import { recorded } from "../../run/recorded";
+import { replay } from "../../run/replay";
+import { conversations, policies, summaryLookups } from "../../run/testing/arbitraries";
+import { call, meter, meteredOf, policyOf, reply, result, system, user, words } from "../../run/testing/records";
+import { SENT, viewAt } from "../../run/view-at";
+import { sumOf } from "../../transcript/lists";
+import { costOf } from "./cost";
+import { moneyText } from "./cost-words";
+import { withEdits } from "./edited-prices";
+import { sharedPrefixes } from "./shared-prefix";
+import { unmanaged } from "./unmanaged";
+
+const agent = {
+  ...{ input: 3, cacheRead: 0.3, cacheWrite: 3.75, output: 15 },
+  ...{ minimumPrefix: 1024, lifetimeMinutes: 5, readStep: 1 },
+};
+const ROOMY = { limit: 100_000, reserve: 0 };
+
+/** The example in docs/cost.md, with its sizes set by hand. */
+function example(minutes = [0, 1, 2, 3, 10]) {
+  const rounds = ["a", "b", "c", "d"].flatMap((id, index) => [
+    reply(call(id)),
+    { ...result(id, "…"), time: minutes[index + 1] * 60_000 },
+  ]);
+  const messages = [system("…"), { ...user("…"), time: minutes[0] }, ...rounds, reply("…")];
+  const edits = [{ kind: "trim", at: 8, removed: [4, 5], replaced: [], inserted: [] }];
+  const counted = [700, 100, 50, 1000, 50, 2000, 50, 500, 50, 300, 50];
+  const metered = { ...meteredOf(messages, { edits }), counted, countedFixed: 200 };
+  return { metered, run: recorded(metered, ROOMY) };
+}
+
+const split = ({ calls }) => calls.map((each) => [each.inputTokens, each.cacheRead, each.cacheWrite]);
+
+it("matches a hand-computed example to the token", () => {
+  const { metered, run } = example();
+  const cost = costOf(metered, run, { agent });
+  expect(split(cost)).toEqual([
+    [1000, 0, 0], // too short to cache
+    [2050, 0, 2050],
+    [4100, 2050, 2050],
+    [2600, 2050, 550], // the second round is dropped
+    [2950, 0, 2950], // seven minutes later
+    [3000, 2950, 50], // not made
+  ]);
+  expect(cost).toMatchObject({ inputTokens: 12_700, cacheRead: 4100, cacheWrite: 7600, outputTokens: 250 });
+  // 1,000 × 3 + 4,100 × 0.3 + 7,600 × 3.75 + 250 × 15
+  expect(cost.money).toBeCloseTo(36_480 / 1e6, 12);
+});
+
+it("rounds reads down to the provider's step, and bills a long call at its own rates", () => {
+  const { metered, run } = example();
+  const long = { above: 4000, input: 6, cacheRead: 0.6, cacheWrite: 7.5, output: 20 };
+  const { calls } = costOf(metered, run, { agent: { ...agent, readStep: 128, long } });
+  expect(calls[2].cacheRead).toBe(2048);
+  expect(calls[2].money).toBeCloseTo((2048 * 0.6 + 2052 * 7.5 + 50 * 20) / 1e6, 12);
+});
+
+it("gives tokens and no money for a model with no price", () => {
+  const { metered, run } = example();
+  expect(costOf(metered, run, {})).toMatchObject({ inputTokens: 12_700, money: null });
+});
+
+const longTask = meteredOf([
+  user("Go."),
+  ...Array.from({ length: 60 }, (_, index) => [reply(call(`c${index}`)), result(`c${index}`, words(1000))]).flat(),
+]);
+const trimmed = (strategy, target, lookup?) => {
+  const ladder = [{ strategy, keep: { unit: "rounds", value: 1 } }];
+  return replay(longTask, policyOf({ limit: 20_000, reserve: 0, trigger: 0.8, target, ladder }), lookup);
+};
+
+it("trimming at every call costs more than trimming rarely, even where it sends fewer tokens", () => {
+  const ladder = [{ strategy: "window", keep: { unit: "rounds", value: 1 } }];
+  const narrow = replay(longTask, policyOf({ limit: 20_000, reserve: 0, trigger: 0.4, target: 0.4, ladder }));
+  const [always, rarely] = [narrow, trimmed("window", 0.3)].map((run) => costOf(longTask, run, { agent }));
+  expect(always.inputTokens).toBeLessThan(rarely.inputTokens);
+  expect(always.money).toBeGreaterThan(2 * rarely.money);
+});
+
+it("measures a model's summaries, and estimates the others", () => {
+  const pricing = { agent, summarizer: { ...agent, input: 1, output: 5 } };
+  const written = { text: "So far.", model: "m", calls: 2, inputTokens: 9000, outputTokens: 200, milliseconds: 1500 };
+  const run = trimmed("summarize", 0.3, () => written);
+  const count = run.summaries.filter((summary) => summary.call < run.calls.length).length;
+  const cost = costOf(longTask, run, pricing);
+  expect(count).toBeGreaterThan(1);
+  expect(cost.summarizer).toMatchObject({ calls: 2 * count, milliseconds: 1500 * count, estimated: false });
+  expect(cost.summarizer.money).toBeCloseTo(0.01 * count);
+  const free = costOf(longTask, run, { agent, summarizer: { ...agent, input: 0, output: 0 } });
+  expect(cost.money - free.money).toBeCloseTo(0.01 * count);
+
+  const { summarizer } = costOf(longTask, trimmed("summarize", 0.3), pricing);
+  expect(summarizer.estimated).toBe(true);
+  expect(summarizer.inputTokens).toBeGreaterThan(10_000 * summarizer.calls);
+});
+
+it("counts a recorded compaction as an estimated summarizer call, which no management does without", () => {
+  const messages = [user(words(2000)), reply("One."), { ...user("So far."), origin: "summary" }, reply("Two.")];
+  const edits = [{ kind: "compaction", at: 3, removed: [0, 1], replaced: [], inserted: [{ message: 2 }] }];
+  const metered = meteredOf(messages, { edits });
+  const run = recorded(metered, ROOMY);
+  const figures = { calls: 1, inputTokens: run.calls[1].measured, outputTokens: run.sizes[2], estimated: true };
+  expect(costOf(metered, run, { agent }).summarizer).toMatchObject(figures);
+  const whole = costOf(metered, unmanaged(metered, run), { agent });
+  expect([whole.summarizer.calls, whole.calls[1].inputTokens]).toEqual([0, run.calls[1].measured]);
+});
+
+it("finds the prefix that comparing whole views finds", () => {
+  const property = fc.property(conversations, policies, summaryLookups, (conversation, policy, lookup) => {
+    const metered = meterConversation(conversation, meter);
+    const run = replay(metered, policy, lookup);
+    const views = run.calls.map((_, index) =>
+      viewAt(metered, run, { call: index + 1, step: SENT }).items.filter(({ sent }) => sent > 0),
+    );
+    const compared = views.map((view, index) => {
+      const previous = views[index - 1];
+      if (!previous) return 0;
+      const differs = ({ item, replacement }, place) =>
+        item !== previous[place]?.item || replacement !== previous[place].replacement;
+      const same = view.some(differs) ? view.slice(0, view.findIndex(differs)) : view;
+      return run.fixed + policy.overhead + sumOf(same, ({ sent }) => sent);
+    });
+    expect(sharedPrefixes(metered, run)).toEqual(compared);
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+it("puts edits on top of listed prices, and prices an unlisted model from its input price", () => {
+  expect(withEdits(agent, { output: 1 })).toEqual({ ...agent, output: 1 });
+  expect(withEdits(undefined, { output: 1 })).toBeUndefined();
+  expect(withEdits(undefined, { input: 2 })).toMatchObject({ input: 2, cacheRead: 2, cacheWrite: 2, output: 2 });
+});
+
+it("never rounds a small cost to nothing", () => {
+  expect([0, 0.00042, 1.844, 1234.5].map(moneyText)).toEqual(["$0.00", "$0.00042", "$1.84", "$1,234.50"]);
+});
