@@ -101,7 +101,8 @@ async function simulate(preset: Preset, search: (policy: Policy) => Promise<Pres
   const { outline } = currentFile();
   const { policy, call } = await search(policyFrom(preset, capacityFor(outline)));
   if (useFile.getState().file?.outline !== outline) return;
-  choose({ mode: "whatIf", policy, call, step: SENT, selected: selectionAcrossRuns(), ...choices });
+  setPolicy(policy);
+  choose({ call, step: SENT, ...choices });
 }
 
 export const seeUnderPressure = (): Promise<void> =>

@@ -4,8 +4,11 @@ import type { Query } from "../analysis/trace/matcher";
 import type { FixOffer } from "../worker/tracer";
 import { choose, setPolicy, useChoices } from "./choices";
 
-export const setQuery = (change: Partial<Query>): void =>
-  choose({ query: { ...useChoices.getState().query, ...change }, tab: "trace" });
+export function setQuery(change: Partial<Query>): void {
+  const { query, mode } = useChoices.getState();
+  // Compare and Tune have no room for the answer.
+  choose({ query: { ...query, ...change }, tab: "trace", mode: mode === "recorded" ? mode : "whatIf" });
+}
 
 export const tracePhrase = (text: string): void => setQuery({ text, isRegex: false });
 

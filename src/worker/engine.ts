@@ -1,6 +1,9 @@
 import { compactionOf } from "../analysis/compaction";
+import type { Pricing } from "../analysis/cost/cost";
 import { findingsOf } from "../analysis/findings/findings";
 import { neededFactsOf } from "../analysis/findings/needed-facts";
+import { scoreOf } from "../analysis/score";
+import type { Point } from "../analysis/sweep/points";
 import { remarksOf } from "../analysis/trace/remarks";
 import { memoryText } from "../export/memory";
 import { exportView, type TargetId } from "../export/targets";
@@ -8,6 +11,7 @@ import { readText } from "../import/decode";
 import { importTranscript } from "../import/import-transcript";
 import { listModels } from "../meter/catalog";
 import { loadMeter, meterConversation } from "../meter/meter";
+import { pricesOf } from "../meter/prices";
 import type { Policy } from "../policy/policy";
 import { limitOf } from "../run/capacity";
 import { atHalfTheHistory, underPressure } from "../run/pressure";
@@ -19,10 +23,13 @@ import type { Item } from "../transcript/run";
 import type { Transcript } from "../transcript/transcript";
 import { ask, askExpectation } from "./ask";
 import { buySummaries, expectationOf, type PurchaseProgress } from "./buy-summaries";
+import { type CompareRequest, compareRuns } from "./compare";
+import { costReport } from "./cost";
 import { detailOf, searchItems } from "./detail";
 import { type Outline, outlineOf } from "./outline";
 import { type RunSpec, Runs, type SimulationSpec } from "./runs";
 import { type SceneRequest, sceneOf } from "./scene";
+import { type SweepRequest, sweep } from "./sweep";
 import type { FixRequest } from "./tracer";
 
 export interface LoadProgress {
@@ -46,6 +53,7 @@ export class Engine {
   private current?: Runs;
   private readonly summaries = new Map<string, ModelSummary>();
   private spending?: AbortController;
+  private sweeping?: AbortController;
   private asking?: AbortController;
 
   private get runs(): Runs {
@@ -61,6 +69,7 @@ export class Engine {
   async pick(index: number, onProgress?: (progress: LoadProgress) => void): Promise<Outline> {
     if (!this.transcript) throw new Error("No transcript is open.");
     this.stopSpending();
+    this.stopSweep();
     const conversation = at(this.transcript.conversations, index);
     const [meter, limit] = await Promise.all([loadMeter(conversation.model), limitOf(conversation)]);
     const metered = meterConversation(conversation, meter, inPercents("Counting", onProgress));
@@ -128,6 +137,32 @@ export class Engine {
 
   stopAsking() {
     this.asking?.abort();
+  }
+
+  prices(model: string | undefined) {
+    return pricesOf(model);
+  }
+
+  cost(spec: RunSpec, pricing: Pricing) {
+    return costReport(this.runs, spec, pricing);
+  }
+
+  compare(request: CompareRequest) {
+    return compareRuns(this.runs, request);
+  }
+
+  score(spec: RunSpec, pricing: Pricing) {
+    return scoreOf(this.runs.metered, spec.policy ? this.runs.trial(spec) : this.runs.recorded, pricing);
+  }
+
+  sweep(request: SweepRequest, onPoints: (points: Point[]) => void) {
+    this.stopSweep();
+    this.sweeping = new AbortController();
+    return sweep(this.runs, request, this.sweeping.signal, onPoints);
+  }
+
+  stopSweep() {
+    this.sweeping?.abort();
   }
 
   models() {

@@ -1,12 +1,20 @@
 import { ChevronDown } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { TARGETS, type TargetId } from "../../export/targets";
 import { Menu } from "../common/Menu";
+import { PolicyExport } from "./PolicyExport";
 import { ViewExport } from "./ViewExport";
 
 export function ExportMenu() {
-  const [target, setTarget] = useState<TargetId>();
-  const items = Object.entries(TARGETS).map(([id, { name }]) => ({ name, run: () => setTarget(id as TargetId) }));
+  const [dialog, setDialog] = useState<ReactNode>();
+  const close = () => setDialog(undefined);
+  const items = [
+    ...Object.entries(TARGETS).map(([id, { name }]) => ({
+      name,
+      run: () => setDialog(<ViewExport target={id as TargetId} onClose={close} />),
+    })),
+    { name: "Policy and configuration", run: () => setDialog(<PolicyExport onClose={close} />) },
+  ];
   return (
     <>
       <Menu items={items}>
@@ -14,7 +22,7 @@ export function ExportMenu() {
           Export <ChevronDown />
         </button>
       </Menu>
-      {target && <ViewExport target={target} onClose={() => setTarget(undefined)} />}
+      {dialog}
     </>
   );
 }

@@ -1,10 +1,13 @@
 import "./policy.css";
+import { Redo2, Undo2 } from "lucide-react";
 import { readText } from "../../import/decode";
 import { parsePolicy, policyText } from "../../policy/policy";
 import { setPolicy, useChoices } from "../../store/choices";
 import { notify, notifyAs } from "../../store/notice";
+import { beginGesture, redo, undo, usePolicyHistory } from "../../store/policy-history";
 import { download } from "../common/download";
 import { FileButton } from "../common/FileButton";
+import { IconButton } from "../common/IconButton";
 import { Section } from "../common/Section";
 import { SummariesPanel } from "../summaries/SummariesPanel";
 import { CapacityFields, MeterFields } from "./CapacityFields";
@@ -24,8 +27,13 @@ async function loadPolicy(file: File) {
 
 export function PolicyPanel() {
   const policy = useChoices((choices) => choices.policy);
+  const { past, future } = usePolicyHistory();
   const fileActions = (
     <>
+      <span className="history">
+        <IconButton icon={Undo2} label="Undo" disabled={past.length === 0} onClick={undo} />
+        <IconButton icon={Redo2} label="Redo" disabled={future.length === 0} onClick={redo} />
+      </span>
       <button
         type="button"
         className="note link"
@@ -43,7 +51,7 @@ export function PolicyPanel() {
     <>
       <Section title="Policy" aside={fileActions}>
         <PresetPicker policy={policy} />
-        <div className="policy-sliders">
+        <div className="policy-sliders" onPointerDown={beginGesture}>
           <CapacityFields policy={policy} />
           <Threshold policy={policy} field="trigger" label="Trigger at" />
           <Threshold policy={policy} field="target" label="Shrink to" />

@@ -1,3 +1,5 @@
+import { CompareView } from "../compare/CompareView";
+import { TuneView } from "../tune/TuneView";
 import "./workspace.css";
 import { memo } from "react";
 import { useChoices } from "../../store/choices";
@@ -35,10 +37,16 @@ function Panels() {
         <aside className="side left" aria-label="Run">
           {mode === "recorded" ? <RecordedPanel /> : <PolicyPanel />}
         </aside>
-        <Inspector />
-        <aside className="side right" aria-label="Details">
-          <SideTabs />
-        </aside>
+        {mode === "compare" || mode === "tune" ? (
+          <main className="centre wide">{mode === "compare" ? <CompareView /> : <TuneView />}</main>
+        ) : (
+          <>
+            <Inspector />
+            <aside className="side right" aria-label="Details">
+              <SideTabs />
+            </aside>
+          </>
+        )}
       </div>
     </>
   );

@@ -7,7 +7,7 @@ import { ExportMenu } from "../export/ExportMenu";
 import { Header } from "../shell/Header";
 import { TraceField } from "../trace/TraceField";
 
-const MODES = { recorded: "As recorded", whatIf: "What if" };
+const MODES = { recorded: "As recorded", whatIf: "What if", compare: "Compare", tune: "Tune" };
 
 function FileTitle() {
   const { source, outline } = useSceneField("file");

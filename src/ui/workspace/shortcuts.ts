@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { goToCall, lastCall } from "../../store/choices";
 import { moveCall, moveStep, moveToEvent, select, togglePlaying } from "../../store/navigation";
+import { redo, undo } from "../../store/policy-history";
 import { TRACE_FIELD } from "../trace/TraceField";
 
 export const SHORTCUTS = [
@@ -14,16 +15,21 @@ export const SHORTCUTS = [
   { key: "]", does: "Next event", run: () => moveToEvent(1) },
   { key: "p", does: "Play or pause", run: togglePlaying },
   { key: "/", does: "Trace a phrase", run: () => document.getElementById(TRACE_FIELD)?.focus() },
+  { key: "z", command: true, does: "Undo a policy change", run: undo },
+  { key: "Z", command: true, does: "Redo it", run: redo },
   { key: "Escape", does: "Clear the selection", run: () => select(undefined) },
 ];
 
+const HAS_ITS_OWN_UNDO = "input:not([type=checkbox], [type=file], [type=range]), textarea, dialog";
 const OWNS_ITS_KEYS = "input:not([type=checkbox], [type=file]), textarea, select, dialog, [role=menu], [role=tab]";
 
 function onKeyDown(event: KeyboardEvent) {
   // AltGr, which some layouts need for brackets, reports as Control and Alt together.
   const isCommand = event.metaKey || event.ctrlKey !== event.altKey;
-  if (isCommand || event.defaultPrevented || (event.target as Element).closest(OWNS_ITS_KEYS)) return;
-  const shortcut = SHORTCUTS.find(({ key }) => key === event.key);
+  const target = event.target as Element;
+  if (event.defaultPrevented || target.closest(isCommand ? HAS_ITS_OWN_UNDO : OWNS_ITS_KEYS)) return;
+  const pressed = isCommand && event.shiftKey ? event.key.toUpperCase() : event.key;
+  const shortcut = SHORTCUTS.find(({ key, command = false }) => key === pressed && command === isCommand);
   if (!shortcut) return;
   event.preventDefault();
   shortcut.run();

@@ -1,0 +1,46 @@
+import type { Metered } from "../meter/meter";
+import type { RecordedRun } from "../run/recorded";
+import type { SimulatedRun } from "../run/replay";
+import { maxOf } from "../transcript/lists";
+import { isTyped } from "../transcript/message";
+import { acted } from "../transcript/run";
+import { costOf, type Pricing } from "./cost/cost";
+import { type NeededFacts, neededFactsOf } from "./findings/needed-facts";
+import { isSentAt, staysOf } from "./stays";
+
+/** What a run costs and loses, in the figures by which runs are compared. */
+export interface Score {
+  peak: number;
+  overBudget: number;
+  triggers: number;
+  summarizerCalls: number;
+  /** Summaries for which an offline extract stood in. */
+  offlineExtracts: number;
+  inputTokens: number;
+  /** Null where the model has no price. */
+  money: number | null;
+  neededFacts: NeededFacts;
+  /** The person's messages, and how many of them the last call sends whole. */
+  typed: { total: number; inView: number };
+}
+
+export function scoreOf(metered: Metered, run: RecordedRun | SimulatedRun, pricing: Pricing): Score {
+  const { messages } = metered.conversation;
+  const { calls, budget } = run;
+  const { inputTokens, money, summarizer } = costOf(metered, run, pricing);
+  const typedInView = staysOf(metered, run).filter((stay) => {
+    const message = messages[stay.item];
+    return message && isTyped(message) && stay.isOriginal && isSentAt(stay, calls.length);
+  });
+  return {
+    peak: maxOf(calls, ({ tokens }) => tokens),
+    overBudget: calls.filter(({ tokens }) => tokens > budget).length,
+    triggers: calls.filter(({ steps }) => steps.some(acted)).length,
+    summarizerCalls: summarizer.calls,
+    offlineExtracts: run.kind === "simulated" ? run.summaries.filter(({ written }) => !written).length : 0,
+    inputTokens,
+    money,
+    neededFacts: neededFactsOf(metered, run),
+    typed: { total: messages.filter(isTyped).length, inView: typedInView.length },
+  };
+}

@@ -1,0 +1,88 @@
+import { CartesianGrid, ComposedChart, Line, ReferenceDot, ReferenceLine, Scatter, XAxis, YAxis } from "recharts";
+import type { Score } from "../../analysis/score";
+import { expenseOf, fitsBudget, keepsPhrases, paretoFront, shareOf } from "../../analysis/sweep/choose";
+import type { Point } from "../../analysis/sweep/points";
+import { setPolicy } from "../../store/choices";
+import { useSize } from "../common/use-size";
+import { AXIS, SHARE_AXIS } from "./axes";
+import { candidateText, expenseText, scoreLine } from "./point-words";
+
+const placeOf = (score: Score) => ({ x: expenseOf(score), y: shareOf(score) });
+const plotted = (points: Point[]) => points.map((point) => ({ ...placeOf(point.score), point }));
+
+function Dot({ cx = 0, cy = 0, payload }: { cx?: number; cy?: number; payload?: { point: Point } }) {
+  if (!payload) return null;
+  const { point } = payload;
+  const qualifies = fitsBudget(point) && keepsPhrases(point);
+  const className = !qualifies ? "point fails" : point.score.offlineExtracts > 0 ? "point extracts" : "point";
+  const cross = `M${cx - 3} ${cy - 3}l6 6m0 -6l-6 6`;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the list of the front offers the keyboard the same choice
+    <g className={className} onClick={() => setPolicy(point.policy)}>
+      <title>{`${candidateText(point)}\n${scoreLine(point.score)}`}</title>
+      <circle cx={cx} cy={cy} r={4} />
+      {!qualifies && <path d={cross} />}
+    </g>
+  );
+}
+
+interface FrontChartProps {
+  points: Point[];
+  current?: Score;
+  floor: number;
+  isPriced: boolean;
+}
+
+export function FrontChart({ points, current, floor, isPriced }: FrontChartProps) {
+  const [size, frame] = useSize();
+  return (
+    <div ref={frame} className="tune-chart">
+      <ComposedChart {...size} margin={{ top: 10, right: 16, bottom: 0, left: 0 }} accessibilityLayer={false}>
+        <CartesianGrid stroke="var(--line)" vertical={false} />
+        <XAxis
+          {...AXIS}
+          dataKey="x"
+          height={22}
+          domain={["auto", "auto"]}
+          padding={{ left: 12, right: 12 }}
+          tickFormatter={expenseText(isPriced)}
+        />
+        <YAxis {...SHARE_AXIS} dataKey="y" />
+        <ReferenceLine
+          y={floor}
+          stroke="var(--muted)"
+          strokeDasharray="3 3"
+          label={{ value: "floor", position: "insideBottomRight", ...AXIS.tick }}
+        />
+        <Line
+          data={plotted(paretoFront(points))}
+          dataKey="y"
+          type="stepAfter"
+          stroke="var(--text)"
+          dot={false}
+          activeDot={false}
+          isAnimationActive={false}
+        />
+        <Scatter data={plotted(points)} shape={Dot} isAnimationActive={false} />
+        {current && (
+          <ReferenceDot
+            {...placeOf(current)}
+            r={8}
+            fill="none"
+            stroke="var(--text)"
+            strokeWidth={2}
+            ifOverflow="extendDomain"
+            label={{
+              value: "current",
+              position: "top",
+              fill: "var(--text)",
+              fontSize: 11,
+              fontWeight: 600,
+              className: "halo",
+            }}
+          />
+        )}
+      </ComposedChart>
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+import { useState } from "react";
+import { fitsBudget, keepsPhrases, paretoFront, recommended, shareOf } from "../../analysis/sweep/choose";
+import type { Point } from "../../analysis/sweep/points";
+import { setPolicy } from "../../store/choices";
+import { setPhrases, useSweep } from "../../store/sweep";
+import { maxOf } from "../../transcript/lists";
+import { counted, percent } from "../../transcript/numbers";
+import { NumberField } from "../common/NumberField";
+import { Section } from "../common/Section";
+import { candidateText, orderText, scoreLine, thresholdsText } from "./point-words";
+
+function whyNone(points: Point[], phrases: string[], floor: number): string {
+  const unsaid = phrases.find((_, index) => points.every(({ survivals }) => survivals[index] === "never said"));
+  if (unsaid) return `“${unsaid}” is never said in this transcript.`;
+  const fitting = points.filter(fitsBudget);
+  if (fitting.length === 0) return "Every one exceeds the budget at some call. Raise the limit, or add a clip rung.";
+  const keeping = fitting.filter(keepsPhrases);
+  if (keeping.length === 0)
+    return "None that fits the budget keeps every phrase. Pin them in the policy, and sweep again.";
+  return `The best score among those that qualify is ${percent(maxOf(keeping, ({ score }) => shareOf(score)))}, under the floor of ${percent(floor)}.`;
+}
+
+function PointCard({ point, isCurrent }: { point: Point; isCurrent: boolean }) {
+  const { offlineExtracts } = point.score;
+  return (
+    <button
+      type="button"
+      className="card field"
+      title={candidateText(point)}
+      aria-current={isCurrent}
+      onClick={() => setPolicy(point.policy)}
+    >
+      <b>{thresholdsText(point)}</b> <span>{orderText(point.policy)}</span>{" "}
+      <span className="note">
+        {scoreLine(point.score)}
+        {offlineExtracts > 0 && ` · ${counted(offlineExtracts, "offline extract")}`}
+      </span>
+      {offlineExtracts > 0 && point.survivals.includes("summary") && (
+        <span className="note alert">A phrase survives only in an offline extract.</span>
+      )}
+    </button>
+  );
+}
+
+export function Recommendation({ current }: { current?: Point }) {
+  const { points, phrases, floor, isRunning, total } = useSweep();
+  const [isAsked, setAsked] = useState(false);
+  const best = recommended(points, floor);
+  const readPhrases = (text: string) => {
+    const typed = text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+    if (typed.join("\n") !== phrases.join("\n")) setPhrases(typed);
+  };
+  return (
+    <div className="tune-side">
+      <Section title="What must hold">
+        <label className="field">
+          Phrases that must survive, one a line
+          <textarea
+            className="input"
+            rows={2}
+            defaultValue={phrases.join("\n")}
+            onBlur={({ target }) => readPhrases(target.value)}
+          />
+        </label>
+        <div className="setting">
+          Needed facts in view, at least
+          <NumberField
+            label="Floor"
+            notation="percent"
+            max={1}
+            value={floor}
+            onChange={(floor) => useSweep.setState({ floor })}
+          />
+        </div>
+        {!isAsked && (
+          <button type="button" className="button primary" onClick={() => setAsked(true)}>
+            Recommend
+          </button>
+        )}
+      </Section>
+      {isAsked && (
+        <Section title="Recommended">
+          {isRunning && <p className="muted">Waiting for the sweep…</p>}
+          {!isRunning && (
+            <p className={best ? "note" : undefined}>
+              {best ? "The cheapest" : <b>None</b>} of the {counted(points.length, "policy", "policies")} tried
+              {points.length < total && " before you cancelled"}
+              {best
+                ? " that meets this and never exceeds the budget. Click to apply."
+                : ` meets this. ${whyNone(points, phrases, floor)}`}
+            </p>
+          )}
+          {!isRunning && best && <PointCard point={best} isCurrent={best === current} />}
+        </Section>
+      )}
+      <Section title="Pareto front, cheapest first">
+        {paretoFront(points).map((point) => (
+          <PointCard key={JSON.stringify(point.settings)} point={point} isCurrent={point === current} />
+        ))}
+      </Section>
+    </div>
+  );
+}

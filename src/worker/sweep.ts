@@ -1,0 +1,39 @@
+import type { Pricing } from "../analysis/cost/cost";
+import { gridAround } from "../analysis/sweep/grid";
+import { type Point, pointOf } from "../analysis/sweep/points";
+import { matcherFor } from "../analysis/trace/matcher";
+import type { Runs, SimulationSpec } from "./runs";
+
+export interface SweepRequest {
+  spec: SimulationSpec;
+  pricing: Pricing;
+  phrases: string[];
+}
+
+/** Between slices the worker answers the page, so a slider or Cancel never waits for the sweep. */
+const SLICE_MILLISECONDS = 60;
+
+export async function sweep(
+  runs: Runs,
+  { spec, pricing, phrases }: SweepRequest,
+  signal: AbortSignal,
+  onPoints: (points: Point[]) => unknown,
+): Promise<void> {
+  const matchers = phrases.map((text) => matcherFor({ text, isRegex: false }));
+  const waiting = gridAround(spec.policy).reverse();
+  while (waiting.length > 0 && !signal.aborted) {
+    const points: Point[] = [];
+    const deadline = performance.now() + SLICE_MILLISECONDS;
+    for (
+      let candidate = waiting.pop();
+      candidate;
+      candidate = performance.now() < deadline ? waiting.pop() : undefined
+    ) {
+      points.push(
+        pointOf(runs.metered, candidate, runs.trial({ ...spec, policy: candidate.policy }), pricing, matchers),
+      );
+    }
+    onPoints(points);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+}
