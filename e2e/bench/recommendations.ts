@@ -16,9 +16,8 @@ const summarizer = defaultSettings("openai");
 
 for (const log of LOGS) {
   const engine = new Engine();
-  const { format, formatName, model, calibration } = await engine.open(
-    new Blob([readFileSync(join(process.env.CTXSCOPE_CORPUS, log))]),
-  );
+  const { outline } = await engine.open(new Blob([readFileSync(join(process.env.CTXSCOPE_CORPUS, log))]));
+  const { format, formatName, model, calibration } = outline;
   const capacity = { limit: BUDGET, reserve: 0, scale: calibration.scale, overhead: calibration.unlogged };
   const pricing = { agent: await engine.prices(model), summarizer: await engine.prices(summarizer.model) };
   const points = [];

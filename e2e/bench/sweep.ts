@@ -8,7 +8,7 @@ import { Engine } from "../../src/worker/engine";
 const file = new Blob([readFileSync(join(process.env.CTXSCOPE_CORPUS, "codex/two-compactions.jsonl"))]);
 const engine = new Engine();
 const start = performance.now();
-const { model, limit, calibration } = await engine.open(file);
+const { model, limit, calibration } = (await engine.open(file)).outline;
 const opened = performance.now();
 
 const capacity = { ...usualCapacity(limit.limit), scale: calibration.scale, overhead: calibration.unlogged };

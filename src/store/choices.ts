@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Query } from "../analysis/trace/matcher";
+import type { SavedView } from "../export/saved-view";
 import { type Capacity, capacityOf, type Policy } from "../policy/policy";
 import { DEFAULT_PRESET, NAIVE_PRESET, type Preset, policyFrom } from "../policy/presets";
 import { usualCapacity } from "../run/capacity";
@@ -7,7 +8,7 @@ import type { Pressure } from "../run/pressure";
 import { SENT } from "../run/view-at";
 import type { Item } from "../transcript/run";
 import type { Outline } from "../worker/outline";
-import { currentFile, useFile } from "./file";
+import { currentFile, type OpenFile, useFile } from "./file";
 
 export type Mode = "recorded" | "whatIf" | "compare" | "tune";
 export type Tab = "message" | "trace" | "findings" | "memory";
@@ -40,7 +41,7 @@ export function capacityFor({ limit, calibration }: Outline): Capacity {
 
 export const NO_QUERY: Query = { text: "", isRegex: false };
 
-const openingChoices = (outline: Outline): Choices => ({
+const usualChoices = (outline: Outline): Choices => ({
   mode: "recorded",
   policy: policyFrom(DEFAULT_PRESET, capacityFor(outline)),
   call: outline.lastLoss ?? outline.reported.length,
@@ -56,11 +57,22 @@ const openingChoices = (outline: Outline): Choices => ({
   zoom: undefined,
 });
 
+function openingChoices({ outline, work }: OpenFile): Choices {
+  const { conversation: _, call, selected, ...view }: SavedView = work?.view ?? {};
+  const given = Object.fromEntries(Object.entries(view).filter(([, value]) => value !== undefined));
+  return {
+    ...usualChoices(outline),
+    ...(call !== undefined && { call: Math.min(call, outline.reported.length), step: SENT }),
+    ...(selected !== undefined && selected < outline.rows.length && { selected }),
+    ...given,
+  };
+}
+
 // This module loads with the workspace, which is shown only once a file is open.
-export const useChoices = create<Choices>(() => openingChoices(currentFile().outline));
+export const useChoices = create<Choices>(() => openingChoices(currentFile()));
 
 useFile.subscribe(({ file }, previous) => {
-  if (file && file.outline !== previous.file?.outline) useChoices.setState(openingChoices(file.outline));
+  if (file && file.outline !== previous.file?.outline) useChoices.setState(openingChoices(file));
 });
 
 export function choose(choices: Partial<Choices>): void {
@@ -75,7 +87,7 @@ export const goToCall = (call: number, step = SENT): void =>
   choose({ call: Math.max(1, Math.min(lastCall(), Math.round(call))), step });
 
 /** Text that a rung inserted belongs to one run, so its selection ends with that run. */
-function selectionAcrossRuns(): Item | undefined {
+export function selectionAcrossRuns(): Item | undefined {
   const { selected } = useChoices.getState();
   return selected !== undefined && selected < currentFile().outline.rows.length ? selected : undefined;
 }

@@ -1,5 +1,6 @@
 import { proxy } from "comlink";
 import { create } from "zustand";
+import type { Work } from "../export/workspace";
 import type { LoadProgress } from "../worker/engine";
 import type { Outline } from "../worker/outline";
 import { type EngineHandle, startEngine } from "../worker/start";
@@ -9,11 +10,15 @@ export interface Source {
   name: string;
   read(): Promise<Blob> | Blob;
   isSample?: boolean;
+  /** From a link or this browser's storage. */
+  work?: Work;
 }
 
 export interface OpenFile extends EngineHandle {
   source: Source;
   outline: Outline;
+  /** What to restore as this conversation opens. */
+  work?: Work;
 }
 
 interface Loading {
@@ -44,10 +49,10 @@ export async function openSource(source: Source): Promise<void> {
   show({ stage: "Reading", fraction: 0 });
   try {
     const onProgress = proxy((progress: LoadProgress) => void (isLoading() && show(progress)));
-    const outline = await handle.engine.open(await source.read(), onProgress);
+    const opened = await handle.engine.open(await source.read(), onProgress, source.work);
     if (!isLoading()) return;
     useFile.getState().file?.stop();
-    useFile.setState({ file: { ...handle, source, outline }, loading: undefined });
+    useFile.setState({ file: { ...handle, source, ...opened }, loading: undefined });
   } catch (error) {
     fail((error as Error).message);
   }
@@ -72,7 +77,8 @@ export async function pickConversation(index: number): Promise<void> {
   const { file } = useFile.getState();
   if (!file) return;
   const outline = await file.engine.pick(index);
-  if (useFile.getState().file?.engine === file.engine) useFile.setState({ file: { ...file, outline } });
+  if (useFile.getState().file?.engine === file.engine)
+    useFile.setState({ file: { ...file, outline, work: undefined } });
 }
 
 export function closeFile(): void {

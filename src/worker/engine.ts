@@ -7,6 +7,7 @@ import type { Point } from "../analysis/sweep/points";
 import { remarksOf } from "../analysis/trace/remarks";
 import { memoryText } from "../export/memory";
 import { exportView, type TargetId } from "../export/targets";
+import { readWorkspace, type Work, workspaceText } from "../export/workspace";
 import { readText } from "../import/decode";
 import { importTranscript } from "../import/import-transcript";
 import { listModels } from "../meter/catalog";
@@ -37,6 +38,11 @@ export interface LoadProgress {
   fraction: number;
 }
 
+export interface Opened {
+  outline: Outline;
+  work?: Work;
+}
+
 /** Passes on whole percents only: a message to the page for every line would cost more than the work. */
 function inPercents(stage: LoadProgress["stage"], report?: (progress: LoadProgress) => void) {
   let reported = -1;
@@ -61,9 +67,26 @@ export class Engine {
     return this.current;
   }
 
-  async open(file: Blob, onProgress?: (progress: LoadProgress) => void): Promise<Outline> {
-    this.transcript = importTranscript(await readText(file), inPercents("Reading", onProgress));
-    return this.pick(0, onProgress);
+  /** Opens a transcript or a workspace. `newerWork` takes the place of the workspace's own. */
+  async open(file: Blob, onProgress?: (progress: LoadProgress) => void, newerWork?: Work): Promise<Opened> {
+    const text = await readText(file);
+    const workspace = readWorkspace(text);
+    const work = newerWork ?? workspace?.work;
+    this.transcript = importTranscript(workspace?.transcript ?? text, inPercents("Reading", onProgress));
+    for (const [key, summary] of Object.entries(work?.summaries ?? {})) this.summaries.set(key, summary);
+    const conversation = Math.min(work?.view.conversation ?? 0, this.transcript.conversations.length - 1);
+    return { outline: await this.pick(conversation, onProgress), work };
+  }
+
+  paidSummaries(): Work["summaries"] {
+    return Object.fromEntries(this.summaries);
+  }
+
+  /** Reads the file again, since its text is too large to hold on to. */
+  async workspace(file: Blob, name: string, work: Work): Promise<Blob> {
+    const text = await readText(file);
+    const transcript = readWorkspace(text)?.transcript ?? text;
+    return new Blob([workspaceText({ name, work, transcript })], { type: "application/json" });
   }
 
   async pick(index: number, onProgress?: (progress: LoadProgress) => void): Promise<Outline> {

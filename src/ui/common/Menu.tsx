@@ -4,6 +4,8 @@ import type { ReactElement } from "react";
 export interface MenuItem {
   name: string;
   hint?: string;
+  /** Starts a group of items. */
+  heading?: string;
   run(): void;
 }
 
@@ -12,12 +14,17 @@ export const Menu = ({ items, children }: { items: MenuItem[]; children: ReactEl
     <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
     <DropdownMenu.Portal>
       <DropdownMenu.Content className="menu" sideOffset={4} collisionPadding={8}>
-        {items.map(({ name, hint, run }) => (
+        {items.flatMap(({ name, hint, heading, run }) => [
+          heading && (
+            <DropdownMenu.Label key={heading} className="menu-heading">
+              {heading}
+            </DropdownMenu.Label>
+          ),
           <DropdownMenu.Item key={name} onSelect={run}>
             {name}
             {hint && <div className="note">{hint}</div>}
-          </DropdownMenu.Item>
-        ))}
+          </DropdownMenu.Item>,
+        ])}
       </DropdownMenu.Content>
     </DropdownMenu.Portal>
   </DropdownMenu.Root>

@@ -2,19 +2,32 @@ import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { TARGETS, type TargetId } from "../../export/targets";
 import { Menu } from "../common/Menu";
+import { keepItems } from "../keep/keep-items";
+import { shareItems } from "../share/share-items";
+import type { ExportItems } from "./export-items";
+import { fileItems } from "./file-items";
 import { PolicyExport } from "./PolicyExport";
 import { ViewExport } from "./ViewExport";
 
+const agentItems: ExportItems = (show) => [
+  ...Object.entries(TARGETS).map(([id, { name }]) => ({
+    name,
+    run: () => show(<ViewExport target={id as TargetId} onClose={() => show()} />),
+  })),
+  { name: "Policy and configuration", run: () => show(<PolicyExport onClose={() => show()} />) },
+];
+
+const GROUPS: Record<string, ExportItems[]> = {
+  "For a teammate": [shareItems, fileItems],
+  "For your agent": [agentItems],
+  "For later": [keepItems],
+};
+
 export function ExportMenu() {
   const [dialog, setDialog] = useState<ReactNode>();
-  const close = () => setDialog(undefined);
-  const items = [
-    ...Object.entries(TARGETS).map(([id, { name }]) => ({
-      name,
-      run: () => setDialog(<ViewExport target={id as TargetId} onClose={close} />),
-    })),
-    { name: "Policy and configuration", run: () => setDialog(<PolicyExport onClose={close} />) },
-  ];
+  const items = Object.entries(GROUPS).flatMap(([heading, group]) =>
+    group.flatMap((itemsOf) => itemsOf(setDialog)).map((item, index) => (index === 0 ? { ...item, heading } : item)),
+  );
   return (
     <>
       <Menu items={items}>

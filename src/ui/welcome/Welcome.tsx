@@ -4,6 +4,7 @@ import { Fragment } from "react";
 import { openFile } from "../../store/file";
 import { FileButton } from "../common/FileButton";
 import { Section } from "../common/Section";
+import { RecentFiles } from "../keep/RecentFiles";
 import { Header } from "../shell/Header";
 import { LOG_LOCATIONS } from "./log-locations";
 import { openSample, SAMPLES } from "./samples";
@@ -24,6 +25,7 @@ export const Welcome = () => (
           <b>Drop a transcript here, paste one, or choose a file</b>
           <span className="muted">It is read in this browser and never uploaded.</span>
         </FileButton>
+        <RecentFiles />
         <Section title="Or try a model-written sample">
           <div className="samples">
             {SAMPLES.map(({ file, name, story }) => (

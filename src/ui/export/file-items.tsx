@@ -1,0 +1,3 @@
+import type { ExportItems } from "../export/export-items";
+
+export const fileItems: ExportItems = () => [];
