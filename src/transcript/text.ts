@@ -59,9 +59,12 @@ export function mainArgument({ args }: ToolCallPart): string {
   return (named[0] ?? entries[0])?.value ?? "";
 }
 
+// Some agents begin every command this way, which would make them all read alike.
+const CHANGE_OF_FOLDER = /^cd (?:"[^"]*"|'[^']*'|\S+) && /;
+
 /** A call's main argument on one line. A long path keeps its end, where the file's name is. */
 export function shortArgument(call: ToolCallPart, length: number): string {
-  const argument = mainArgument(call);
+  const argument = mainArgument(call).replace(CHANGE_OF_FOLDER, "");
   const isLongPath = argument.length > length && /^[~./\\\w][^\s:]*$/.test(argument);
   return isLongPath ? `…${tailOf(argument, length - 1)}` : oneLine(argument, length);
 }

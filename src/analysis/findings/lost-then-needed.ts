@@ -15,14 +15,18 @@ const OTHERS_NAMED = 3;
 
 const isHardToGuess = ({ text }: Use): boolean => namesFile(text) || /\d.*\d|\/|^[A-Z\d]+$/.test(text);
 
+const isShort = ({ text }: Use): boolean => text.length < 10 && !/[A-Z]{2}/.test(text);
+
 /** Lost facts that the agent went on to use, one finding for each step that took them, the gravest first. */
 export function lostThenNeeded(metered: Metered, run: Run): LostThenNeeded[] {
   const { messages } = metered.conversation;
   const isRecorded = run.kind === "recorded";
   const weightOf = ({ use }: Miss) =>
     (isHardToGuess(use) ? 3 : 1) * (use.inArguments ? 2 : 1) * (isTyped(at(messages, use.source)) ? 2 : 1);
-  // A recorded agent did write the fact without seeing it, and for a plain name that is no surprise.
-  const misses = checkUses(metered, run).misses.filter(({ use }) => !isRecorded || isHardToGuess(use));
+  // A recorded agent did write the fact without seeing it, and for a plain or short one that is no surprise.
+  const misses = checkUses(metered, run).misses.filter(
+    ({ use }) => !isRecorded || (isHardToGuess(use) && !isShort(use)),
+  );
 
   // Trace also matches inside longer words, and must agree with the finding that offers it.
   const isTracedAsAbsent = ({ use }: Miss) => {
