@@ -1,29 +1,13 @@
-import { maxOf, sumOf } from "../transcript/lists";
+import { sumOf } from "../transcript/lists";
 import type { Origin, Part } from "../transcript/message";
 import { counted, exact } from "../transcript/numbers";
 import { structureOf } from "../transcript/structure";
-import { oneLine } from "../transcript/text";
 import type { ToolDefinition } from "../transcript/transcript";
 import type { SentMessage, SentView } from "../transcript/view";
 import { wellFormed } from "./json";
+import { fenced, inline } from "./markdown-text";
 import type { Repairs } from "./repairs";
 import type { Target } from "./target";
-
-const backticksBeyond = (text: string, least: number) =>
-  "`".repeat(Math.max(least, maxOf(text.matchAll(/`+/g), ([run]) => run.length) + 1));
-
-// Everything from the transcript goes through one of these two, so that no link, image or HTML in it is ever live.
-function fenced(text: string): string {
-  const fence = backticksBeyond(text, 3);
-  return `${fence}text\n${text}\n${fence}`;
-}
-
-function inline(text: string): string {
-  const line = oneLine(text, 200) || "?";
-  const ticks = backticksBeyond(line, 1);
-  const gap = ticks.length > 1 ? " " : "";
-  return `${ticks}${gap}${line}${gap}${ticks}`;
-}
 
 const ORIGINS: Record<Origin, string> = { injected: "from the harness", summary: "summary", copy: "re-inserted" };
 

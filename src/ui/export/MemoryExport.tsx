@@ -3,7 +3,7 @@ import { Dialog } from "../common/Dialog";
 import { withoutExtension } from "../common/download";
 import { useAnswer } from "../common/use-answer";
 import { useScene } from "../common/use-scene";
-import { TextOutput } from "./TextOutput";
+import { FaithfulOutput } from "./FaithfulOutput";
 
 export function MemoryExport({ onClose }: { onClose(): void }) {
   const { file, spec, moment } = useScene();
@@ -14,7 +14,7 @@ export function MemoryExport({ onClose }: { onClose(): void }) {
         The originals of everything that has left the view by call {moment.call}, under the keys that references use.
       </p>
       {text && (
-        <TextOutput
+        <FaithfulOutput
           text={text}
           fileName={`${withoutExtension(file.source.name)}.memory.json`}
           mediaType="application/json"

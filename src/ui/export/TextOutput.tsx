@@ -1,19 +1,22 @@
 import "./export.css";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { notifyAs } from "../../store/notice";
 import { headOf } from "../../transcript/text";
 import { download } from "../common/download";
+import { useClean } from "./use-clean";
 
 const PREVIEW_LENGTH = 20_000;
 
-interface TextOutputProps {
+export interface TextOutputProps {
   text: string;
   fileName: string;
   mediaType: string;
 }
 
-/** A preview of some text, to copy or download whole. */
-export function TextOutput({ text, fileName, mediaType }: TextOutputProps) {
+/** A preview of some text, to copy or download whole. It never holds the user's API keys. */
+export function TextOutput({ text: original, fileName, mediaType }: TextOutputProps) {
+  const withoutKeys = useClean(false);
+  const text = useMemo(() => withoutKeys(original), [withoutKeys, original]);
   const [copied, setCopied] = useState<string>();
   const copy = async () => {
     await navigator.clipboard.writeText(text);

@@ -1,23 +1,23 @@
 import { useCallback } from "react";
-import { overBudgetCause, stepTitle } from "../../analysis/step-words";
+import { overBudgetCause } from "../../analysis/step-words";
 import { TARGETS, type TargetId } from "../../export/targets";
-import { MEASURE } from "../../run/view-at";
 import { exact } from "../../transcript/numbers";
 import { Dialog } from "../common/Dialog";
 import { withoutExtension } from "../common/download";
 import { Section } from "../common/Section";
 import { useAnswer } from "../common/use-answer";
 import { useScene } from "../common/use-scene";
-import { TextOutput } from "./TextOutput";
+import { FaithfulOutput } from "./FaithfulOutput";
+import { stepText } from "./scene-words";
 
 export function ViewExport({ target, onClose }: { target: TargetId; onClose(): void }) {
-  const { file, spec, moment, run, view, steps, floor } = useScene();
+  const scene = useScene();
+  const { file, spec, moment, run, view, floor } = scene;
   const result = useAnswer(
     useCallback(() => file.engine.exportView(spec, moment, target), [file, spec, moment, target]),
   );
   const { name, extension, mediaType } = TARGETS[target];
-  const step = steps.find(({ id }) => id === moment.step);
-  const when = step ? `after ${stepTitle(step)}` : moment.step === MEASURE ? "before any step" : "as sent";
+  const when = stepText(scene);
   const isOver = view.tokens > run.budget;
   const cause =
     when === "as sent" ? `: ${overBudgetCause(view.tokens, floor, run.budget, run.kind === "simulated")}` : "";
@@ -37,7 +37,7 @@ export function ViewExport({ target, onClose }: { target: TargetId; onClose(): v
         </Section>
       )}
       {result && (
-        <TextOutput
+        <FaithfulOutput
           text={result.text}
           fileName={`${withoutExtension(file.source.name)}.call-${moment.call}.${extension}`}
           mediaType={mediaType}

@@ -1,47 +1,18 @@
 import "./gauge.css";
 import { Bar, BarChart, XAxis, YAxis } from "recharts";
-import { amountOf } from "../../policy/size";
 import type { RunAtCall } from "../../store/scene";
-import { brief, exact } from "../../transcript/numbers";
-import type { RunSummary } from "../../worker/scene";
-import { colourOf, type Shade, shadeOf } from "../common/shades";
+import { exact } from "../../transcript/numbers";
+import { colourOf } from "../common/shades";
 import { useScene } from "../common/use-scene";
 import { useSize } from "../common/use-size";
 import { GaugeHeading } from "./GaugeHeading";
+import { labelsOf, SENT_SHADES, spanOf, thresholdsOf, tokensByShade } from "./readings";
 
-const SENT_SHADES = ["fixed", "pinned", "summary", "compacted", "clipped", "kept"] as const;
+export { spanOf, thresholdsOf };
+
+const SHIFTS = { start: "0", middle: "-50%", end: "-100%" };
 const HEIGHT = 18;
 const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };
-
-/** Marks closer than this share of the width share one label. */
-const LABEL_GAP = 0.1;
-
-function tokensByShade({ run, view }: RunAtCall): Partial<Record<Shade, number>> {
-  const tokens: Partial<Record<Shade, number>> = { fixed: run.fixed + view.unlogged };
-  for (const row of view.rows) tokens[shadeOf(row)] = (tokens[shadeOf(row)] ?? 0) + row.sent;
-  return tokens;
-}
-
-export function thresholdsOf({ policy, budget }: RunSummary): { name: string; tokens: number }[] {
-  const own = (["target", "trigger"] as const).flatMap((name) => {
-    const size = policy?.ladder.some((rung) => rung.enabled && !rung[name]) ? policy[name] : undefined;
-    const amount = size && size.unit !== "every" && size.unit !== "calls" && amountOf(size, budget);
-    return amount && amount.unit === "tokens" ? [{ name, tokens: amount.value }] : [];
-  });
-  return [...own, { name: policy ? "budget" : "limit", tokens: budget }].sort((a, b) => a.tokens - b.tokens);
-}
-
-function labelsOf(thresholds: ReturnType<typeof thresholdsOf>, span: number) {
-  const labels: typeof thresholds = [];
-  for (const { name, tokens } of thresholds) {
-    const last = labels.at(-1);
-    if (last && tokens - last.tokens < span * LABEL_GAP) last.name += `, ${name}`;
-    else labels.push({ name, tokens });
-  }
-  return labels;
-}
-
-export const spanOf = ({ run, view, measured }: RunAtCall): number => Math.max(run.limit, measured, view.tokens);
 
 interface GaugeBarProps {
   scene: RunAtCall;
@@ -106,15 +77,9 @@ export function GaugeBar({ scene, label, span = spanOf(scene) }: GaugeBarProps) 
         ))}
       </div>
       <div className="gauge-labels note">
-        {labelsOf(thresholds, span).map(({ name, tokens }) => (
-          <span
-            key={name}
-            style={{
-              left: at(tokens),
-              translate: tokens > span * 0.93 ? "-100%" : tokens < span * 0.04 ? "0" : "-50%",
-            }}
-          >
-            {name === "limit" ? `limit ${brief(tokens)}` : name}
+        {labelsOf(thresholds, span).map(({ text, tokens, anchor }) => (
+          <span key={text} style={{ left: at(tokens), translate: SHIFTS[anchor] }}>
+            {text}
           </span>
         ))}
       </div>

@@ -4,10 +4,10 @@ import { colourOf, type Shade } from "../common/shades";
 import type { Box, Layout } from "./layout";
 
 const FONT = '11.5px "Inter Variable", system-ui, sans-serif';
-const CELL = 8;
+export const CELL = 8;
 
 /** Each shade's marks within one cell, so that no fate is told by colour alone. */
-const MARKS: Partial<Record<Shade, { path: string; opacity: number }>> = {
+export const MARKS: Partial<Record<Shade, { path: string; opacity: number }>> = {
   dropped: { path: "M-1 -1L9 9M-1 7L1 9M7 -1L9 1", opacity: 1 },
   summarized: { path: "M3 4h2", opacity: 1 },
   compacted: { path: "M0 4h8", opacity: 0.35 },
@@ -42,6 +42,13 @@ export function paletteFor(context: CanvasRenderingContext2D): Palette {
   return { fill, ink: (shade) => inks[shade] ?? "#fff" };
 }
 
+/** What a tile has room for. */
+export const roomIn = ({ width, height }: Box) => ({
+  label: width >= 44 && height >= 20,
+  figure: width >= 44 && height >= 34,
+  flag: width >= 10 && height >= 10,
+});
+
 function write(context: CanvasRenderingContext2D, text: string, x: number, y: number, room: number): void {
   const { width } = context.measureText(text);
   const length = Math.floor((text.length * (room - 10)) / width);
@@ -50,7 +57,7 @@ function write(context: CanvasRenderingContext2D, text: string, x: number, y: nu
 }
 
 /** Leaves a hairline between tiles, unless they are so small that it would swallow them. */
-function inset({ x, y, width, height }: Box): Box {
+export function inset({ x, y, width, height }: Box): Box {
   const gap = Math.min(width, height) > 4 ? 1 : 0;
   const [left, top] = [Math.round(x), Math.round(y)];
   return { x: left, y: top, width: Math.round(x + width) - left - gap, height: Math.round(y + height) - top - gap };
@@ -65,16 +72,16 @@ export function paint(context: CanvasRenderingContext2D, tiles: Layout["tiles"],
     if (shade !== current) context.fillStyle = palette.fill(shade);
     current = shade;
     context.fillRect(x, y, width, height);
-    const isLabelled = width >= 44 && height >= 20;
-    const isFlagged = shade === "pinned" && width >= 10 && height >= 10;
-    if (!isLabelled && !isFlagged) continue;
+    const room = roomIn({ x, y, width, height });
+    const isFlagged = shade === "pinned" && room.flag;
+    if (!room.label && !isFlagged) continue;
     current = undefined;
     context.fillStyle = palette.ink(shade);
     if (isFlagged) context.fill(new Path2D(`M${x + width - 2} ${y + height - 8}v6h-6z`));
-    if (!isLabelled) continue;
+    if (!room.label) continue;
     context.font = `600 ${FONT}`;
     write(context, label, x + 5, y + 14, width - 9);
     context.font = FONT;
-    if (height >= 34) write(context, figure, x + 5, y + 28, width - 9);
+    if (room.figure) write(context, figure, x + 5, y + 28, width - 9);
   }
 }

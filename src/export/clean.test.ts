@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { phrasePattern } from "../transcript/phrase";
+import { insertRow } from "../transcript/row";
+import { shortArgument } from "../transcript/text";
+import { cleanerFor, cleanParts, cleanSubjects, isHiddenIn } from "./clean";
+
+const SECRET = `ghp_${"Zq7w".repeat(9)}`;
+const KEY = "own-Xk29fLm40PqRs81TuVw57";
+const clean = cleanerFor([KEY], true);
+const callOf = (args) => ({ type: "tool-call", id: "1", name: "bash", args: JSON.stringify(args) });
+
+test("a secret is caught wherever a preview or subject would cut it", () => {
+  for (let lead = 0; lead < 170; lead++) {
+    for (const secret of [SECRET, KEY]) {
+      const text = `${"a".repeat(lead)} ${secret} and more`;
+      const call = callOf({ command: text });
+      const previews = [{ type: "text", text }, call].map(
+        (part) => insertRow({ parts: cleanParts([part], clean) }).preview,
+      );
+      const subject = cleanSubjects([call], clean)(shortArgument(call, 48));
+      expect(subject).not.toBe("");
+      expect([...previews, subject].join()).not.toMatch(/ghp_|own-/);
+    }
+  }
+});
+
+test("an argument that only its name gives away is caught", () => {
+  const call = callOf({ password: "correct-horse" });
+  expect(cleanSubjects([call], clean)("correct-horse")).toBe("[secret]");
+  expect(cleanSubjects([], clean)("correct-horse")).toBe("");
+});
+
+test("the user's key and pieces of it go without redaction, and nothing else does", () => {
+  expect(cleanerFor([KEY, "ollama"], false)(`${KEY} ${KEY.slice(0, 18)}… ollama ${SECRET}`)).toBe(
+    `[key] [key]… ollama ${SECRET}`,
+  );
+});
+
+test("a phrase is judged by where it was said", () => {
+  const text = "DB_PASSWORD=Tr0ub4dor on port 5432";
+  expect(isHiddenIn(text, phrasePattern("Tr0ub4dor"), clean)).toBe(true);
+  expect(isHiddenIn(text, phrasePattern("5432"), clean)).toBe(false);
+});

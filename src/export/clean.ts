@@ -1,0 +1,55 @@
+import { withoutKey } from "../summarize/scrub";
+import type { Part, ToolCallPart } from "../transcript/message";
+import { headOf, mainArgument, shortArgument } from "../transcript/text";
+import { redact } from "./redaction";
+
+/** Takes out of a text what must not be exported. */
+export type Clean = (text: string) => string;
+
+/** Long enough to be no accident. A reference or a clipped message can hold such a piece of a key. */
+const KEY_PIECE = /(?<!\\)[\w-]{16,}/g;
+
+export const withoutKeys = (text: string, keys: readonly string[]): string =>
+  keys.reduce(
+    (rest, key) => withoutKey(rest, key).replace(KEY_PIECE, (piece) => (key.includes(piece) ? "[key]" : piece)),
+    text,
+  );
+
+export const cleanerFor =
+  (keys: readonly string[], redacts: boolean): Clean =>
+  (text) =>
+    redacts ? redact(withoutKeys(text, keys)) : withoutKeys(text, keys);
+
+/** Far more than a preview shows, so that a secret which begins in one is seen whole. */
+const READ_LENGTH = 8000;
+
+function cleanCall(call: ToolCallPart, clean: Clean): ToolCallPart {
+  // Twice: a field's name can give a secret away, and JSON's escapes can hide one.
+  const args = clean(headOf(mainArgument({ ...call, args: clean(call.args) }), READ_LENGTH));
+  return { ...call, name: clean(call.name), args };
+}
+
+/** For making a preview. A secret that has been cut no longer looks like one, so cleaning comes first. */
+export const cleanParts = (parts: readonly Part[], clean: Clean): Part[] =>
+  parts.map((part) => {
+    if (part.type === "tool-call") return cleanCall(part, clean);
+    return part.type === "image" ? part : { ...part, text: clean(headOf(part.text.trimStart(), READ_LENGTH)) };
+  });
+
+const SUBJECT_LENGTH = 48;
+
+/** From each call's subject, as rows and findings cut it, to the same made from clean text. */
+export function cleanSubjects(calls: readonly ToolCallPart[], clean: Clean): (subject: string) => string {
+  const bySubject = new Map(calls.map((call) => [shortArgument(call, SUBJECT_LENGTH), call]));
+  return (subject) => {
+    const call = bySubject.get(subject);
+    return call ? shortArgument(cleanCall(call, clean), SUBJECT_LENGTH) : "";
+  };
+}
+
+/** Whether a phrase lies in a secret that only its surroundings give away, as after `password=`. */
+export function isHiddenIn(text: string, pattern: RegExp, clean: Clean): boolean {
+  const everywhere = new RegExp(pattern, `${pattern.flags.replace("g", "")}g`);
+  const countIn = (each: string) => each.match(everywhere)?.length ?? 0;
+  return countIn(clean(text)) < countIn(text);
+}

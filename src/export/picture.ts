@@ -1,0 +1,180 @@
+import { headOf } from "../transcript/text";
+import { element, xmlText } from "./svg";
+
+/** Fonts that a slide program has, since a picture carries none. */
+export const PICTURE_FONT = "Helvetica, Arial, sans-serif";
+export const PICTURE_SIZE = { width: 1280, height: 720 };
+
+const [LEFT, WIDTH] = [40, 1200];
+const GAUGE = { x: LEFT, y: 104, width: WIDTH, height: 22 };
+export const MAP_AREA = { x: LEFT, y: 158, width: WIDTH, height: 508 };
+const LEGEND_LINE = 695;
+
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Swatch {
+  colour: string;
+  ink: string;
+  /** Drawn over the colour, in a repeating square cell. */
+  marks?: { path: string; cell: number; colour: string; opacity: number };
+}
+
+/** From and to are fractions of the gauge's width. */
+interface Stretch {
+  from: number;
+  to: number;
+}
+
+export interface Picture {
+  title: string;
+  subtitle: string;
+  reading: { figure: string; rest: string; isOver: boolean };
+  gauge: {
+    segments: (Stretch & { shade: string })[];
+    freed?: Stretch;
+    reserve?: Stretch;
+    marks: number[];
+    labels: { text: string; at: number; anchor: "start" | "middle" | "end" }[];
+  };
+  /** Boxes are relative to `MAP_AREA`. */
+  tiles: (Box & { shade: string; label?: string; figure?: string; isFlagged?: boolean })[];
+  headings: (Box & { text: string })[];
+  legend: { shade: string; name: string }[];
+  footnote: string;
+  swatches: Record<string, Swatch>;
+  colours: Record<"page" | "well" | "line" | "text" | "muted" | "alert", string>;
+  widthOf(text: string, size: number, isBold: boolean): number;
+}
+
+interface Lettering {
+  size: number;
+  fill?: string;
+  isBold?: boolean;
+  anchor?: string;
+  room?: number;
+}
+
+function words({ widthOf }: Picture, text: string, x: number, y: number, lettering: Lettering): string {
+  const { size, fill, isBold = false, anchor, room = WIDTH } = lettering;
+  let [shown, length] = [text, text.length];
+  for (let width = widthOf(shown, size, isBold); width > room; width = widthOf(shown, size, isBold)) {
+    length = Math.min(length - 1, Math.floor((length * room) / width));
+    if (length < 3) return "";
+    shown = `${headOf(text, length)}…`;
+  }
+  const style = { fill, "font-size": size, "font-weight": isBold ? "bold" : undefined, "text-anchor": anchor };
+  return element("text", { x, y, ...style }, [xmlText(shown)]);
+}
+
+const patternsOf = ({ swatches }: Picture): string[] =>
+  Object.entries(swatches).flatMap(([shade, { marks }]) => {
+    if (!marks) return [];
+    const { path, cell, colour, opacity } = marks;
+    return element("pattern", { id: `marks-${shade}`, width: cell, height: cell, patternUnits: "userSpaceOnUse" }, [
+      element("path", { d: path, stroke: colour, "stroke-opacity": opacity, "stroke-width": 1.6 }),
+    ]);
+  });
+
+/** The marks lie over a plain fill, so a program without patterns still shows the colour. */
+function shaded({ swatches }: Picture, shade: string, { x, y, width, height }: Box): string {
+  const fills = [swatches[shade]?.colour, ...(swatches[shade]?.marks ? [`url(#marks-${shade})`] : [])];
+  return fills.map((fill) => element("rect", { x, y, width, height, fill })).join("");
+}
+
+function header(picture: Picture): string[] {
+  const { title, subtitle, reading, colours, widthOf } = picture;
+  const right = LEFT + WIDTH;
+  const figureRight = right - widthOf(reading.rest, 16, false) - 7;
+  const room = figureRight - widthOf(reading.figure, 26, true) - LEFT - 32;
+  const fill = reading.isOver ? colours.alert : colours.text;
+  return [
+    words(picture, title, LEFT, 54, { size: 24, fill: colours.text, isBold: true, room }),
+    words(picture, reading.figure, figureRight, 54, { size: 26, fill, isBold: true, anchor: "end" }),
+    words(picture, reading.rest, right, 54, { size: 16, fill: colours.muted, anchor: "end" }),
+    words(picture, subtitle, LEFT, 82, { size: 16, fill: colours.muted }),
+  ];
+}
+
+function gauge(picture: Picture): string[] {
+  const { colours, swatches } = picture;
+  const { segments, freed, reserve, marks, labels } = picture.gauge;
+  const { y, height } = GAUGE;
+  const xAt = (fraction: number) => LEFT + fraction * WIDTH;
+  const boxOf = ({ from, to }: Stretch) => ({ ...GAUGE, x: xAt(from), width: (to - from) * WIDTH });
+  const reserved = reserve && boxOf(reserve);
+  return [
+    element("rect", { ...GAUGE, rx: 3, fill: colours.well }),
+    reserved ? element("rect", { ...reserved, fill: colours.line }) : "",
+    reserved && reserved.width > 56
+      ? words(picture, "reserve", reserved.x + reserved.width / 2, y + 15, {
+          size: 12,
+          fill: colours.text,
+          anchor: "middle",
+        })
+      : "",
+    freed ? element("rect", { ...boxOf(freed), fill: "none", stroke: colours.muted, "stroke-dasharray": "4 3" }) : "",
+    ...segments.map((segment) => element("rect", { ...boxOf(segment), fill: swatches[segment.shade]?.colour })),
+    ...marks.map((at) =>
+      element("rect", { x: xAt(at) - 1, y: y - 3, width: 2, height: height + 6, fill: colours.text }),
+    ),
+    ...labels.map(({ text, at, anchor }) =>
+      words(picture, text, xAt(at), y + height + 18, { size: 13, fill: colours.muted, anchor }),
+    ),
+  ];
+}
+
+function treemap(picture: Picture): string {
+  const { colours, swatches } = picture;
+  const tiles = picture.tiles.map((tile) => {
+    const { x, y, width, height, shade, label, figure, isFlagged } = tile;
+    const lettering = { size: 12, fill: swatches[shade]?.ink, room: width - 9 };
+    return [
+      shaded(picture, shade, tile),
+      isFlagged && element("path", { d: `M${x + width - 2} ${y + height - 8}v6h-6z`, fill: lettering.fill }),
+      label && words(picture, label, x + 5, y + 15, { ...lettering, isBold: true }),
+      figure && words(picture, figure, x + 5, y + 29, lettering),
+    ]
+      .filter(Boolean)
+      .join("");
+  });
+  const headings = picture.headings.flatMap(({ text, ...box }) => [
+    element("rect", { ...box, fill: colours.well }),
+    words(picture, text, box.x + 5, box.y + 13, { size: 12, fill: colours.text, isBold: true, room: box.width - 9 }),
+  ]);
+  return element("g", { transform: `translate(${MAP_AREA.x} ${MAP_AREA.y})` }, [...tiles, ...headings]);
+}
+
+function legend(picture: Picture): string[] {
+  const { colours, footnote, widthOf } = picture;
+  let next = LEFT;
+  const entries = picture.legend.flatMap(({ shade, name }) => {
+    const x = next;
+    next += 38 + widthOf(name, 14, false);
+    return [
+      shaded(picture, shade, { x, y: LEGEND_LINE - 13, width: 16, height: 16 }),
+      words(picture, name, x + 22, LEGEND_LINE, { size: 14, fill: colours.text }),
+    ];
+  });
+  const lettering = { size: 13, fill: colours.muted, anchor: "end", room: LEFT + WIDTH - next };
+  return [...entries, words(picture, footnote, LEFT + WIDTH, LEGEND_LINE, lettering)];
+}
+
+export function pictureSvg(picture: Picture): string {
+  const { width, height } = PICTURE_SIZE;
+  const frame = { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}` };
+  const svg = element("svg", { ...frame, role: "img", "font-family": PICTURE_FONT }, [
+    element("title", {}, [xmlText(`${picture.title}. ${picture.subtitle}`)]),
+    element("defs", {}, patternsOf(picture)),
+    element("rect", { width, height, fill: picture.colours.page }),
+    ...header(picture),
+    ...gauge(picture),
+    treemap(picture),
+    ...legend(picture),
+  ]);
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${svg}\n`;
+}

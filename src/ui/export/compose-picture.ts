@@ -1,0 +1,122 @@
+import type { Clean } from "../../export/clean";
+import { MAP_AREA, type Picture, pictureSvg } from "../../export/picture";
+import { STRATEGIES } from "../../policy/strategies/registry";
+import type { Choices } from "../../store/choices";
+import type { ShownScene } from "../../store/scene";
+import { brief, counted, exact } from "../../transcript/numbers";
+import { FATES } from "../../transcript/view";
+import { labelsOf, SENT_SHADES, spanOf, thresholdsOf, tokensByShade } from "../gauge/readings";
+import { type Layout, layOut } from "../treemap/layout";
+import { inset, roomIn } from "../treemap/paint";
+import { labelOf, tilesOf } from "../treemap/tiles";
+import { cleanHeading, subjectCleaner } from "./originals";
+import { pictureStyle } from "./picture-style";
+import { isLimitAssumed, policyName, stepText } from "./scene-words";
+
+type Arrangement = Pick<Choices, "sizing" | "grouping" | "zoom">;
+
+const SHADES = [...FATES, "summary", "fixed"] as const;
+const [COLUMN_GAP, CAPTION_HEIGHT] = [12, 18];
+
+function gaugeOf(scene: ShownScene): Picture["gauge"] {
+  const { run, view, measured } = scene;
+  const span = spanOf(scene);
+  const stretch = (from: number, to: number) => ({ from: from / span, to: to / span });
+  const byShade = tokensByShade(scene);
+  const thresholds = thresholdsOf(run).filter(({ tokens }) => tokens <= span);
+  let filled = 0;
+  return {
+    segments: SENT_SHADES.flatMap((shade) => {
+      const from = filled;
+      filled += byShade[shade] ?? 0;
+      return filled > from ? [{ shade, ...stretch(from, filled) }] : [];
+    }),
+    freed: measured > view.tokens ? stretch(view.tokens, measured) : undefined,
+    reserve: run.reserve > 0 ? stretch(run.budget, run.limit) : undefined,
+    marks: thresholds.map(({ tokens }) => tokens / span),
+    labels: labelsOf(thresholds, span).map((label) => ({ ...label, at: label.tokens / span })),
+  };
+}
+
+/** One treemap, or one for each strategy under its name. */
+function layoutOf(scene: ShownScene, { sizing, grouping, zoom }: Arrangement): Layout {
+  const { alone, view } = scene;
+  if (!alone) {
+    const tiles = tilesOf(scene, view, sizing, grouping).filter(({ group }) => zoom === undefined || group === zoom);
+    return layOut(tiles, MAP_AREA, grouping !== "order" && zoom === undefined);
+  }
+  const width = (MAP_AREA.width + COLUMN_GAP) / alone.length - COLUMN_GAP;
+  const size = { width, height: MAP_AREA.height - CAPTION_HEIGHT };
+  const left = (column: number) => column * (width + COLUMN_GAP);
+  return {
+    tiles: alone.flatMap(({ view }, column) =>
+      layOut(tilesOf(scene, view, sizing, "order"), size, false).tiles.map((box) => ({
+        ...box,
+        x: box.x + left(column),
+        y: box.y + CAPTION_HEIGHT,
+      })),
+    ),
+    groups: alone.map(({ strategy, view: { tokens } }, column) => ({
+      ...{ x: left(column), y: 0, width: width - 1, height: CAPTION_HEIGHT },
+      ...{ name: `${STRATEGIES[strategy].name} alone`, tokens },
+    })),
+  };
+}
+
+function subtitleOf(scene: ShownScene): string {
+  const { run, moment } = scene;
+  const extracts = run.summaries.total - run.summaries.byModel;
+  return [
+    `Call ${moment.call} of ${run.tokens.length}, ${stepText(scene)}`,
+    run.policy ? `Simulated: ${policyName(run.policy)}` : `Recorded (${scene.file.outline.formatName})`,
+    ...(extracts > 0 ? [`${counted(extracts, "offline extract")}, no model's work`] : []),
+  ].join(" · ");
+}
+
+export async function composePicture(scene: ShownScene, arrangement: Arrangement, clean: Clean): Promise<string> {
+  const { file, run, view, alone } = scene;
+  const { sizing, zoom } = arrangement;
+  const about = run.estimated ? "≈" : "";
+  const layout = layoutOf(scene, arrangement);
+  const boxes = layout.tiles
+    .map((box) => ({ ...inset(box), tile: box.tile }))
+    .filter(({ width, height }) => width > 0 && height > 0);
+  const labelled = boxes.flatMap((box) => (box.tile.source && roomIn(box).label ? [box.tile.source.item] : []));
+  const cleanSubject = await subjectCleaner(scene, labelled, clean);
+  const tiles = boxes.flatMap(({ tile: { shade, source, label, figure }, ...box }) => {
+    if (!shade) return [];
+    const room = roomIn(box);
+    return {
+      ...{ ...box, shade, isFlagged: shade === "pinned" && room.flag },
+      label: room.label
+        ? source
+          ? labelOf({ row: cleanHeading(source.row, clean, cleanSubject) })
+          : label
+        : undefined,
+      figure: room.figure ? figure : undefined,
+    };
+  });
+  const gauge = gaugeOf(scene);
+  const shades = SHADES.filter((each) => [...tiles, ...gauge.segments].some(({ shade }) => shade === each));
+  return pictureSvg({
+    title: clean(file.source.name),
+    subtitle: subtitleOf(scene),
+    reading: {
+      figure: `${about}${exact(view.tokens)}`,
+      rest: `of ${exact(run.budget)} ${isLimitAssumed(scene) ? "(assumed) " : ""}tokens`,
+      isOver: view.tokens > run.budget,
+    },
+    gauge,
+    tiles,
+    headings: layout.groups.map(({ name, tokens, ...box }) => ({
+      ...box,
+      text: `${clean(name)} · ${about}${brief(tokens)}`,
+    })),
+    legend: shades.map((shade) => ({ shade, name: shade === "fixed" ? "fixed part" : shade })),
+    footnote: [
+      ...(zoom === undefined || alone ? [] : [`Only ${clean(zoom)}`]),
+      `Area: ${run.estimated ? "estimated " : ""}tokens ${sizing === "record" ? "in the record" : "sent"}`,
+    ].join(" · "),
+    ...pictureStyle(shades),
+  });
+}
