@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { policySchema } from "../policy/policy";
 import { InputError } from "../transcript/input-error";
 import { savedViewSchema } from "./saved-view";
 
@@ -16,13 +17,17 @@ const summarySchema = z.object({
   milliseconds: amount,
 });
 
+const summarizerSchema = z.object({ model: z.string(), prompt: z.string() });
+
 /** What a user added to a transcript. It has no place for a key or an endpoint. */
 export const workSchema = z.object({
   view: savedViewSchema,
   /** Those that were paid for, by `summaryKey`. */
   summaries: z.record(z.string(), summarySchema).default({}),
   /** These two decide which summaries apply. */
-  summarizer: z.object({ model: z.string(), prompt: z.string() }).optional(),
+  summarizer: summarizerSchema.optional(),
+  /** The way back to the summaries, once the policy has moved on. */
+  boughtFor: z.object({ policy: policySchema, summarizer: summarizerSchema }).optional(),
   /** Edited prices, by model. */
   prices: z.record(z.string(), z.record(z.string(), amount)).default({}),
 });
@@ -52,6 +57,8 @@ export function readWorkspace(text: string): Workspace | undefined {
       `This workspace is version ${json.version}, from a newer ctxscope. Update ctxscope to open it.`,
     );
   }
+  if (json.version !== WORKSPACE_VERSION)
+    throw new InputError('This workspace is damaged: its "version" is not valid.');
   const { data, error } = workspaceSchema.safeParse(json);
   if (data) return data;
   const faults = error.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);

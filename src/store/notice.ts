@@ -5,7 +5,12 @@ export interface Notice {
   text: string;
 }
 
-export const useNotice = create<{ notice?: Notice }>(() => ({}));
+/** A notice says what went wrong; a remark, what is worth knowing. */
+export const useNotice = create<{ notice?: Notice; remark?: Notice }>(() => ({}));
+
+export const clearNotices = (): void => useNotice.setState({}, true);
+
+export const remarkOn = (remark: Notice | undefined): void => useNotice.setState({ remark });
 
 export const notify = (notice: Notice | undefined): void => useNotice.setState({ notice });
 

@@ -18,7 +18,15 @@ interface PricingState {
   edited: Record<string, PriceEdits>;
 }
 
-export const usePricing = create<PricingState>(() => ({ pricing: {}, listed: {}, edited: {} }));
+export const usePricing = create<PricingState>(() => ({
+  pricing: {},
+  listed: {},
+  edited: useFile.getState().file?.work?.prices ?? {},
+}));
+
+useFile.subscribe(({ file }, previous) => {
+  if (file?.engine !== previous.file?.engine) usePricing.setState({ edited: file?.work?.prices ?? {} });
+});
 
 usePricing.subscribe(({ listed, models, edited, pricing }, before) => {
   if (!models || (listed === before.listed && edited === before.edited)) return;

@@ -3,7 +3,7 @@ import { create } from "zustand";
 import type { PurchaseProgress } from "../worker/buy-summaries";
 import type { SimulationSpec } from "../worker/runs";
 import { setPolicy, useChoices } from "./choices";
-import { currentFile, useFile } from "./file";
+import { currentFile, type OpenFile, useFile } from "./file";
 import { refreshScene } from "./scene";
 import { keyOf, useSummarizer } from "./summarizer";
 
@@ -15,9 +15,28 @@ interface PurchaseState {
   boughtFor?: SimulationSpec;
 }
 
-export const usePurchase = create<PurchaseState>(() => ({}));
+function openingState(file: OpenFile | undefined): PurchaseState {
+  if (!file?.work?.boughtFor) return {};
+  const { policy, summarizer } = file.work.boughtFor;
+  return { boughtFor: { policy, summarizer: { ...useSummarizer.getState().settings, ...summarizer } } };
+}
 
-useFile.subscribe(({ file }, previous) => file !== previous.file && usePurchase.setState({}, true));
+const openingSummaries = (file: OpenFile | undefined) => ({ summaries: file?.work?.summaries ?? {} });
+
+export const usePurchase = create<PurchaseState>(() => openingState(useFile.getState().file));
+
+/** A copy of the worker's, which outlives the worker. */
+export const usePaid = create(() => openingSummaries(useFile.getState().file));
+
+useFile.subscribe(({ file }, previous) => {
+  if (file !== previous.file) usePurchase.setState(openingState(file), true);
+  if (file?.engine !== previous.file?.engine) usePaid.setState(openingSummaries(file));
+});
+
+async function copyPaidSummaries({ engine }: OpenFile): Promise<void> {
+  const summaries = await engine.paidSummaries();
+  if (useFile.getState().file?.engine === engine) usePaid.setState({ summaries });
+}
 
 export async function buySummaries(lastCall: number): Promise<void> {
   const file = currentFile();
@@ -25,7 +44,10 @@ export async function buySummaries(lastCall: number): Promise<void> {
   const update = (state: PurchaseState) => useFile.getState().file === file && usePurchase.setState(state);
   let finished = false;
   const onProgress = (progress: PurchaseProgress) => {
-    if (progress.done > 0) update({ boughtFor: spec });
+    if (progress.done > 0) {
+      update({ boughtFor: spec });
+      copyPaidSummaries(file);
+    }
     // Progress travels on its own channel, and can arrive after the end.
     if (!finished) update({ progress });
     refreshScene();

@@ -3,10 +3,12 @@ import "./common/theme.css";
 import "./common/controls.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { startKeeping } from "../store/keep";
 import { App } from "./shell/App";
-import { openFromAddressBar } from "./shell/address-bar";
+import { followAddressBar } from "./shell/address-bar";
 
-openFromAddressBar();
+startKeeping();
+followAddressBar();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -1,1 +1,97 @@
-export const RecentFiles = () => null;
+import "./keep.css";
+import { X } from "lucide-react";
+import { useEffect, useState } from "react";
+import { openSource } from "../../store/file";
+import { forgetEverything, forgetFile, hasSettingsToForget } from "../../store/forget";
+import { refreshRecent, storedSource, useRecent } from "../../store/keep";
+import type { RecentFile } from "../../store/stored-files";
+import { sumOf } from "../../transcript/lists";
+import { counted } from "../../transcript/numbers";
+import { Dialog } from "../common/Dialog";
+import { IconButton } from "../common/IconButton";
+import { Section } from "../common/Section";
+
+const WHEN = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+
+const sizeText = (bytes: number) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
+const paidText = (count: number) => counted(count, "paid summary", "paid summaries");
+
+const detailsOf = ({ isNewer, paidSummaries, size, usedAt }: RecentFile) =>
+  isNewer
+    ? "from a newer ctxscope"
+    : [paidSummaries > 0 && paidText(paidSummaries), sizeText(size), WHEN.format(usedAt)].filter(Boolean).join(" · ");
+
+interface Removal {
+  title: string;
+  paid: number;
+  run(): void;
+}
+
+const Confirmation = ({ title, paid, run, onClose }: Removal & { onClose(): void }) => (
+  <Dialog title={`${title}?`} width={440} onClose={onClose}>
+    <p>{paidText(paid)} will be lost. To avoid that, first open the file and choose Export → Workspace file.</p>
+    <div className="row">
+      <button type="button" className="button push" onClick={onClose}>
+        Cancel
+      </button>
+      <button
+        type="button"
+        className="button primary"
+        onClick={() => {
+          run();
+          onClose();
+        }}
+      >
+        Forget
+      </button>
+    </div>
+  </Dialog>
+);
+
+export function RecentFiles() {
+  const { files, problem } = useRecent();
+  const [asked, setAsked] = useState<Removal>();
+  useEffect(() => void refreshRecent(), []);
+  if (files.length === 0 && !problem && !hasSettingsToForget()) return null;
+
+  const remove = (removal: Removal) => (removal.paid > 0 ? setAsked(removal) : removal.run());
+  const paid = sumOf(files, ({ paidSummaries }) => paidSummaries);
+  const forgetButton = (
+    <button
+      type="button"
+      className="button small"
+      onClick={() => remove({ title: "Forget everything", paid, run: forgetEverything })}
+    >
+      Forget everything
+    </button>
+  );
+  return (
+    <Section title="Recent files" aside={forgetButton}>
+      {files.length > 0 && (
+        <ul className="recent-files">
+          {files.map((file) => (
+            <li key={file.id} className="row">
+              <button type="button" className="row" onClick={() => openSource(storedSource(file))}>
+                <b className="clamp">{file.name}</b>
+                <span className="note figure push">{detailsOf(file)}</span>
+              </button>
+              <IconButton
+                icon={X}
+                label={`Forget ${file.name}`}
+                onClick={() =>
+                  remove({ title: "Forget this file", paid: file.paidSummaries, run: () => forgetFile(file.id) })
+                }
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      <p className="note">
+        {problem
+          ? `${problem} Files open as usual, but a reload will not bring them back.`
+          : "Files, your work on them and your settings are kept in this browser only."}
+      </p>
+      {asked && <Confirmation {...asked} onClose={() => setAsked(undefined)} />}
+    </Section>
+  );
+}

@@ -1,12 +1,34 @@
 import { X } from "lucide-react";
+import type { ReactNode } from "react";
 import { cancelLoading, useFile } from "../../store/file";
-import { notify, useNotice } from "../../store/notice";
+import { type Notice, notify, remarkOn, useNotice } from "../../store/notice";
+import { applyLinkToOpenFile, dropWaitingLink, useWaitingLink } from "../../store/waiting-link";
 import { IconButton } from "../common/IconButton";
 
-/** A load in progress, and the latest thing that went wrong. */
+interface ToastProps extends Notice {
+  isAlert?: boolean;
+  dismissal?: string;
+  onDismiss(): void;
+  children?: ReactNode;
+}
+
+const Toast = ({ title, text, isAlert, dismissal = "Dismiss", onDismiss, children }: ToastProps) => (
+  <div className="toast" role={isAlert ? "alert" : "status"}>
+    <div className="field">
+      <b className={isAlert ? "alert" : undefined}>{title}</b>
+      <p>{text}</p>
+      {children}
+    </div>
+    <IconButton icon={X} label={dismissal} onClick={onDismiss} />
+  </div>
+);
+
+/** A load in progress, the latest thing that went wrong, and a link that waits for its file. */
 export function Status() {
   const loading = useFile((state) => state.loading);
-  const notice = useNotice((state) => state.notice);
+  const openName = useFile((state) => state.file?.source.name);
+  const { notice, remark } = useNotice();
+  const link = useWaitingLink((state) => state.link);
   return (
     <div className="toasts">
       {loading && (
@@ -22,14 +44,21 @@ export function Status() {
           </button>
         </div>
       )}
-      {notice && (
-        <div className="toast" role="alert">
-          <div className="field">
-            <b className="alert">{notice.title}</b>
-            <p>{notice.text}</p>
-          </div>
-          <IconButton icon={X} label="Dismiss" onClick={() => notify(undefined)} />
-        </div>
+      {notice && <Toast {...notice} isAlert onDismiss={() => notify(undefined)} />}
+      {remark && <Toast {...remark} onDismiss={() => remarkOn(undefined)} />}
+      {link && (
+        <Toast
+          title="This link needs its transcript"
+          text="It carries a policy, a call and a step, but no text. They will apply to the next file you open."
+          dismissal="Discard the link"
+          onDismiss={dropWaitingLink}
+        >
+          {openName && (
+            <button type="button" className="link" onClick={applyLinkToOpenFile}>
+              Apply them to {openName}
+            </button>
+          )}
+        </Toast>
       )}
     </div>
   );

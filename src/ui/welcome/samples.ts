@@ -1,4 +1,4 @@
-import { openAddress } from "../../store/file";
+import { openSource, type Source, sourceAt } from "../../store/file";
 
 export const SAMPLES = [
   { file: "billing-migration.json", name: "A coding agent", story: "Told to keep one table, it later drops it." },
@@ -14,4 +14,6 @@ export const SAMPLES = [
   },
 ];
 
-export const openSample = (file: string): Promise<void> => openAddress(file, `samples/${file}`, true);
+export const sampleSource = (file: string): Source => ({ ...sourceAt(file, `samples/${file}`), isSample: true });
+
+export const openSample = (file: string): Promise<void> => openSource(sampleSource(file));

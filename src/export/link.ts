@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { type Policy, parsePolicy } from "../policy/policy";
+import { InputError } from "../transcript/input-error";
+import { type SavedView, savedViewSchema } from "./saved-view";
+
+const LINK_VERSION = 1;
+
+export interface Link {
+  sample?: string;
+  view: Pick<SavedView, "conversation" | "mode" | "call" | "step" | "policy">;
+  phrasesLeftOut: number;
+}
+
+/** Takes only what a link may carry: pinned phrases and the query are transcript text. */
+export function linkTo({ conversation, mode, call, step, policy }: SavedView, sample?: string): Link {
+  const withoutPhrases = policy && { ...policy, pins: { ...policy.pins, phrases: [] } };
+  const view = { conversation, mode, call, step, policy: withoutPhrases };
+  return { sample, view, phrasesLeftOut: policy?.pins.phrases.length ?? 0 };
+}
+
+function encodePolicy(policy: Policy): string {
+  const bytes = new TextEncoder().encode(JSON.stringify(policy));
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function decodePolicy(base64url: string): Policy {
+  let text: string;
+  try {
+    const bytes = Uint8Array.from(atob(base64url.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
+    text = new TextDecoder().decode(bytes);
+    JSON.parse(text);
+  } catch {
+    throw new InputError("Its policy is damaged or cut short. Copy the whole link again.");
+  }
+  return parsePolicy(text);
+}
+
+/** Without the "#". The policy comes last, so that a link cut short is noticed. */
+export function linkFragment({ sample, view, phrasesLeftOut }: Link): string {
+  const { conversation, mode, call, step, policy } = view;
+  const fields = {
+    v: LINK_VERSION,
+    sample,
+    conversation: conversation && conversation + 1,
+    mode,
+    call,
+    step,
+    phrasesLeftOut,
+    policy: policy && encodePolicy(policy),
+  };
+  return String(
+    new URLSearchParams(Object.entries(fields).flatMap(([key, value]) => (value ? [[key, `${value}`]] : []))),
+  );
+}
+
+const fromOne = z.coerce.number().int().min(1);
+
+const fieldsSchema = z.object({
+  v: z.literal(String(LINK_VERSION)),
+  sample: z.string().optional(),
+  conversation: fromOne.optional(),
+  mode: savedViewSchema.shape.mode,
+  call: fromOne.optional(),
+  step: z
+    .string()
+    .regex(/^[\w-]{1,40}$/)
+    .optional(),
+  phrasesLeftOut: fromOne.optional(),
+  policy: z.string().optional(),
+});
+
+export function readLink(fragment: string): Link {
+  const fields = Object.fromEntries(new URLSearchParams(fragment));
+  if (Number(fields.v) > LINK_VERSION) {
+    throw new InputError(`It is version ${Number(fields.v)}, from a newer ctxscope. Update ctxscope to open it.`);
+  }
+  const { data, error } = fieldsSchema.safeParse(fields);
+  if (!data) throw new InputError(`It is damaged: "${String(error.issues[0]?.path[0])}" is not valid. Copy it again.`);
+  const { sample, conversation, call, step, phrasesLeftOut = 0 } = data;
+  const policy = data.policy === undefined ? undefined : decodePolicy(data.policy);
+  const mode = data.mode ?? (policy && "whatIf");
+  if (!policy && (mode ? mode !== "recorded" : !sample && !call)) {
+    throw new InputError("It is cut short. Copy the whole link again.");
+  }
+  return { sample, view: { conversation: conversation && conversation - 1, mode, call, step, policy }, phrasesLeftOut };
+}

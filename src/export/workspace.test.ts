@@ -1,0 +1,57 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { parsePolicy } from "../policy/policy";
+import { defaultSettings } from "../summarize/settings";
+import { Engine } from "../worker/engine";
+import { readWorkspace, workspaceText } from "./workspace";
+
+// Files in testing/frozen stand for what users have saved. Never write them again.
+const frozen = (name) => readFileSync(new URL(`testing/frozen/${name}`, import.meta.url), "utf8");
+const V1 = frozen("workspace-v1.json");
+const changed = (change) => JSON.stringify({ ...JSON.parse(V1), ...change });
+
+test.each([
+  ["as saved", V1],
+  ["with a byte order mark", `\uFEFF${V1}`],
+  ["with CRLF", V1.replaceAll("\n", "\r\n")],
+  ["minified", changed({})],
+  ["gzipped", gzipSync(V1)],
+])("a version 1 workspace %s opens, and its paid summary applies", async (_, content) => {
+  const engine = new Engine();
+  const { outline, work } = await engine.open(new Blob([content]));
+  expect(outline.rows).toHaveLength(8);
+  expect(work).toMatchObject(JSON.parse(V1).work);
+  const spec = { policy: work.view.policy, summarizer: { ...defaultSettings("openai"), ...work.summarizer } };
+  expect(engine.expectation(spec, 5).summaries).toBe(0);
+  expect(engine.exportView(spec, { call: 5, step: "sent" }, "markdown").text).toContain("Shady clay beds");
+});
+
+test("saving a workspace again does not nest it", async () => {
+  const workspace = readWorkspace(V1);
+  const again = await new Engine().workspace(new Blob([V1]), workspace.name, workspace.work);
+  expect(readWorkspace(await again.text())).toEqual(workspace);
+});
+
+test("an endpoint or key is neither written nor read", () => {
+  const workspace = readWorkspace(V1);
+  const summarizer = { ...workspace.work.summarizer, baseUrl: "http://127.0.0.1:9/v1", key: "a-key" };
+  const work = { ...workspace.work, summarizer, boughtFor: { ...workspace.work.boughtFor, summarizer } };
+  expect(workspaceText({ ...workspace, work })).toBe(workspaceText(workspace));
+  expect(readWorkspace(changed({ work }))).toEqual(workspace);
+});
+
+test.each([
+  [changed({ version: 2, work: "anything" }), /version 2, from a newer ctxscope/],
+  [changed({ version: undefined }), /damaged.*version/],
+  [changed({ transcript: 4 }), /damaged.*transcript/],
+  [V1.slice(0, 500), /damaged/],
+])("refusal %#", (text, message) => expect(() => readWorkspace(text)).toThrow(message));
+
+test("a transcript that quotes a workspace is not one", () => {
+  expect(readWorkspace(JSON.stringify({ role: "user", content: V1 }))).toBeUndefined();
+});
+
+test("a version 1 policy file keeps its meaning", () => {
+  expect(parsePolicy(frozen("policy-v1.json"))).toMatchObject(JSON.parse(frozen("policy-v1.json")));
+});

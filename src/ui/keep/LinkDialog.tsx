@@ -1,0 +1,56 @@
+import { useState } from "react";
+import { linkFragment, linkTo } from "../../export/link";
+import { currentFile } from "../../store/file";
+import { jsonWithoutKeys } from "../../store/without-keys";
+import { currentWork } from "../../store/work";
+import { counted } from "../../transcript/numbers";
+import { Dialog } from "../common/Dialog";
+
+function currentLink() {
+  const { name, isSample } = currentFile().source;
+  const { view, summaries } = currentWork();
+  const link = linkTo(JSON.parse(jsonWithoutKeys(JSON.stringify(view))), isSample ? name : undefined);
+  const leftOut = [
+    link.phrasesLeftOut > 0 && counted(link.phrasesLeftOut, "pinned phrase"),
+    view.query?.text && "the traced phrase",
+    Object.keys(summaries).length > 0 && "paid summaries",
+  ].filter(Boolean);
+  return { url: `${location.origin}${location.pathname}#${linkFragment(link)}`, isSample, leftOut };
+}
+
+const isOnThisMachine = () => ["127.0.0.1", "localhost"].includes(location.hostname);
+
+export function LinkDialog({ onClose }: { onClose(): void }) {
+  const [{ url, isSample, leftOut }] = useState(currentLink);
+  const [outcome, setOutcome] = useState<string>();
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(url);
+      setOutcome("Copied.");
+    } catch {
+      setOutcome("The browser would not copy it. Select the link and copy it yourself.");
+    }
+  };
+  return (
+    <Dialog title="Link to this view" onClose={onClose}>
+      <p>
+        {isSample
+          ? "It opens this sample with this policy, at this call and step."
+          : "It carries the policy, call and step, but not the transcript. Whoever follows it opens their own copy."}
+      </p>
+      {leftOut.length > 0 && <p>Left out, since a link never carries transcript text: {leftOut.join(", ")}.</p>}
+      <input className="input" aria-label="Link" readOnly value={url} onFocus={({ target }) => target.select()} />
+      {isOnThisMachine() && (
+        <p className="note">This address works only on this machine. The part from # on works on any ctxscope.</p>
+      )}
+      <div className="row">
+        <span className="note" role="status">
+          {outcome}
+        </span>
+        <button type="button" className="button primary push" onClick={copy}>
+          Copy
+        </button>
+      </div>
+    </Dialog>
+  );
+}

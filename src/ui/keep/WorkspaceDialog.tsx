@@ -1,0 +1,57 @@
+import { useState } from "react";
+import { currentFile } from "../../store/file";
+import { usePaid } from "../../store/purchase";
+import { enteredKeys, jsonWithoutKeys } from "../../store/without-keys";
+import { currentWork } from "../../store/work";
+import { counted } from "../../transcript/numbers";
+import { Dialog } from "../common/Dialog";
+import { download, withoutExtension } from "../common/download";
+
+/** Answers whether a key had to be taken out. */
+async function downloadWorkspace(): Promise<boolean> {
+  const { engine, source } = currentFile();
+  const work = currentWork();
+  const blob = await engine.workspace(await source.read(), source.name, work);
+  const text = enteredKeys().length > 0 ? await blob.text() : undefined;
+  const scrubbed = text && jsonWithoutKeys(text);
+  download(`${withoutExtension(source.name)}.ctxscope.json`, scrubbed ?? blob, "application/json");
+  return scrubbed !== text;
+}
+
+export function WorkspaceDialog({ onClose }: { onClose(): void }) {
+  const paid = usePaid(({ summaries }) => Object.keys(summaries).length);
+  const [state, setState] = useState<{ isBusy?: boolean; heldKey?: boolean; error?: string }>({});
+  const save = () => {
+    setState({ isBusy: true });
+    downloadWorkspace().then(
+      (heldKey) => setState({ heldKey }),
+      (error: Error) => setState({ error: error.message }),
+    );
+  };
+  return (
+    <Dialog title="Workspace file" onClose={onClose}>
+      <p>
+        One file with your policy, pins, prices{paid > 0 && `, ${counted(paid, "paid summary", "paid summaries")}`} and
+        place in the run. Open it like any transcript to carry on.
+      </p>
+      <p>
+        <b>It holds the whole transcript, unredacted.</b> It holds no endpoint, and no API key that you entered here.
+      </p>
+      {state.heldKey && (
+        <p role="status">
+          Your key occurred in the text, and was replaced with [key]. A summary that read it will no longer apply.
+        </p>
+      )}
+      {state.error && (
+        <p className="alert" role="alert">
+          Could not write the file. {state.error}
+        </p>
+      )}
+      <div className="row">
+        <button type="button" className="button primary push" disabled={state.isBusy} onClick={save}>
+          Download
+        </button>
+      </div>
+    </Dialog>
+  );
+}
