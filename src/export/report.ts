@@ -50,7 +50,7 @@ function introduction(facts: ReportFacts, clean: Clean): string[] {
         : "Run: **recorded**, rebuilt from the log.",
       `Calls: ${exact(calls)}, the last of which is the one that would go next`,
       `Budget: ${counted(budget, "token")}${isLimitAssumed ? " (the limit is assumed)" : ""}`,
-      estimated && "≈ marks an estimate. Every token figure here is one.",
+      estimated && "Token figures are estimates (≈), in the findings and trace too.",
       score.offlineExtracts > 0 &&
         `Summaries: ${counted(score.offlineExtracts, "offline extract")} stood in. An extract is no model's work, and does not show what a model would keep.`,
     ]),
@@ -72,7 +72,7 @@ function scoreTable(facts: ReportFacts): string {
   return table(
     ["Measure", "Value"],
     [
-      ["Peak tokens", tokensText(peak, facts)],
+      ["Peak tokens sent", tokensText(peak, facts)],
       ["Calls over budget", exact(overBudget)],
       ["Triggers", exact(triggers)],
       ["Summarizer calls", exact(summarizerCalls)],
