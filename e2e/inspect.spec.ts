@@ -7,8 +7,8 @@ test("lower the limit, step through the ladder, pin, summarize and export", asyn
   await app.openSample();
   await expect(page.getByText("This run lost nothing")).toBeVisible();
   await app.button("What if").click();
-  await app.type("Context limit", "7.7k");
-  await expect(app.gauge).toHaveAttribute("aria-valuemax", "6740");
+  await app.type("Context limit", "8.2k");
+  await expect(app.gauge).toHaveAttribute("aria-valuemax", "7200");
   await app.call.press("Home");
   await app.button("Next event").click();
 

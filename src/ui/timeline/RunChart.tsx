@@ -5,7 +5,7 @@ import { brief } from "../../transcript/numbers";
 import type { RunSummary } from "../../worker/scene";
 import { colourOf, shadeOfCause } from "../common/shades";
 import type { BoxSize } from "../common/use-size";
-import { thresholdsOf } from "../gauge/Gauge";
+import { thresholdsOf } from "../gauge/readings";
 import type { Point } from "./series";
 
 /** The plot's distance from the left edge, which the cursor and lifeline share. */
@@ -58,7 +58,7 @@ export function RunChart({ run, points, peak, width, height, children }: RunChar
       ))}
       <Area dataKey="tokens" stroke="var(--kept)" strokeWidth={1.5} fill="var(--kept)" fillOpacity={0.14} {...STILL} />
       {children}
-      <Line dataKey="peak" stroke="none" dot={EventDot} {...STILL} />
+      <Line data={points.filter(({ event }) => event)} dataKey="peak" stroke="none" dot={EventDot} {...STILL} />
     </ComposedChart>
   );
 }

@@ -1,16 +1,11 @@
 import { ChevronLeft, ChevronRight, Pause, Play, SkipBack, SkipForward } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
-import { choose, useChoices } from "../../store/choices";
+import type { ReactNode } from "react";
+import { useChoices } from "../../store/choices";
 import { goToEvent, moveCall, neighbourEvent, togglePlaying } from "../../store/navigation";
 import type { RunEvent } from "../../worker/scene";
 import { IconButton } from "../common/IconButton";
 import { useOutline } from "../common/use-scene";
-
-const FRAME_MILLISECONDS = 140;
-const EVENT_MILLISECONDS = 900;
-
-/** Long runs play several calls a frame, and still stop at every event. */
-const MOST_FRAMES = 250;
+import { usePlayback } from "./use-playback";
 
 /** The children are the key to the chart's curves. */
 export function Transport({ events, children }: { events: RunEvent[]; children: ReactNode }) {
@@ -21,14 +16,7 @@ export function Transport({ events, children }: { events: RunEvent[]; children: 
   const previous = neighbourEvent(events, call, -1);
   const next = neighbourEvent(events, call, 1);
 
-  useEffect(() => {
-    if (!playing) return;
-    if (call === last) return choose({ playing: false });
-    const stride = Math.min(Math.ceil(last / MOST_FRAMES), (next?.call ?? last) - call);
-    const lingers = events.length < last / 3 && events.some((event) => event.call === call);
-    const timer = setTimeout(() => moveCall(stride), lingers ? EVENT_MILLISECONDS : FRAME_MILLISECONDS);
-    return () => clearTimeout(timer);
-  }, [playing, call, last, events, next]);
+  usePlayback(events);
 
   return (
     <div className="transport note">

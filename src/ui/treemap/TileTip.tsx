@@ -9,7 +9,9 @@ const FIXED_PARTS: Record<string, string> = {
   overhead: "A policy setting that stands for what the log leaves out.",
 };
 
-export function TileTip({ tile: { source, label, figure, shade }, x, y }: { tile: Tile; x: number; y: number }) {
+export function TileTip({ tile, x, y }: { tile: Tile; x: number; y: number }) {
+  const { source, members = [], label, figure, shade } = tile;
+  const single = members.length === 1 ? source : undefined;
   return (
     <div
       role="tooltip"
@@ -17,16 +19,19 @@ export function TileTip({ tile: { source, label, figure, shade }, x, y }: { tile
       style={{ left: Math.min(x + 14, innerWidth - WIDTH - 8), top: y + 16, width: WIDTH }}
     >
       <b className="clamp">
-        {source?.number && `${source.number} · `}
+        {single?.number && `${single.number} · `}
         {label}
       </b>
       <div className="row">
         {shade && <ShadeLabel shade={shade} />}
         <span className="push figure">
-          {source ? `${exact(source.size)} tokens, ${exact(source.sent)} sent` : figure}
+          {single ? `${exact(single.size)} tokens, ${exact(single.sent)} sent` : figure}
         </span>
       </div>
-      <p className="note">{source?.row.preview ?? FIXED_PARTS[label] ?? "Sent with every call."}</p>
+      <p className="note">
+        {members.length > 1 && "Too small to draw one by one. The largest: "}
+        {source?.row.preview ?? FIXED_PARTS[label] ?? "Sent with every call."}
+      </p>
     </div>
   );
 }

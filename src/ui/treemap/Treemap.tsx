@@ -1,15 +1,15 @@
 import "./treemap.css";
-import { type PointerEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type PointerEvent, useMemo, useRef, useState } from "react";
 import { choose, useChoices } from "../../store/choices";
 import { inspect } from "../../store/navigation";
-import { useTheme } from "../../store/theme";
 import { brief } from "../../transcript/numbers";
+import type { Item } from "../../transcript/run";
 import { useTrace } from "../common/use-scene";
 import { useSize } from "../common/use-size";
 import { type Box, boxAt, layOut } from "./layout";
-import { paint, paletteFor } from "./paint";
 import { TileTip } from "./TileTip";
 import type { Tile } from "./tiles";
+import { usePainting } from "./use-painting";
 
 const SMALLEST_MARKER = 12;
 const MOST_TRACED = 60;
@@ -30,19 +30,10 @@ export function Treemap({ label, tiles, isGrouped = false }: TreemapProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [size, frame] = useSize();
   const [pointer, setPointer] = useState<{ x: number; y: number; clientX: number; clientY: number }>();
-  const theme = useTheme((state) => state.theme);
   const selected = useChoices((choices) => choices.selected);
   const layout = useMemo(() => layOut(tiles, size, isGrouped), [tiles, size, isGrouped]);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the palette reads the theme from the page
-  useLayoutEffect(() => {
-    const context = canvas.current?.getContext("2d");
-    if (!context) return;
-    context.canvas.width = size.width * devicePixelRatio;
-    context.canvas.height = size.height * devicePixelRatio;
-    context.scale(devicePixelRatio, devicePixelRatio);
-    paint(context, layout.tiles, paletteFor(context));
-  }, [layout, size, theme]);
+  usePainting(canvas, layout, size);
 
   const placeOf = ({ nativeEvent: { offsetX: x, offsetY: y, clientX, clientY } }: PointerEvent) => ({
     x,
@@ -51,9 +42,12 @@ export function Treemap({ label, tiles, isGrouped = false }: TreemapProps) {
     clientY,
   });
   const hovered = pointer && boxAt(layout.tiles, pointer.x, pointer.y);
-  const holders = new Set<Tile["key"]>(useTrace()?.items.slice(0, MOST_TRACED));
-  const traced = layout.tiles.filter(({ tile }) => tile.source && holders.has(tile.key));
-  const chosen = layout.tiles.find(({ tile }) => tile.source && tile.key === selected);
+  const holding = (items: Item[]) => {
+    const wanted = new Set(items);
+    return wanted.size > 0 ? layout.tiles.filter(({ tile }) => tile.members?.some(({ item }) => wanted.has(item))) : [];
+  };
+  const traced = holding(useTrace()?.items.slice(0, MOST_TRACED) ?? []);
+  const [chosen] = holding(selected === undefined ? [] : [selected]);
 
   return (
     <div ref={frame} className="treemap">

@@ -1,12 +1,15 @@
 import type { Grouping, Sizing } from "../../store/choices";
 import type { RunAtCall, ShownView, ViewRow } from "../../store/scene";
-import { brief } from "../../transcript/numbers";
+import { at, sumOf } from "../../transcript/lists";
+import { brief, counted } from "../../transcript/numbers";
 import { type Shade, shadeOf } from "../common/shades";
+import { bundlesOf } from "./bundles";
 
 export interface Tile {
   key: string | number;
-  /** Missing on the fixed part. */
+  /** Its message, or the largest of them. Missing on the fixed part. */
   source?: ViewRow;
+  members?: ViewRow[];
   label: string;
   figure: string;
   area: number;
@@ -19,9 +22,11 @@ export interface Tile {
 export const labelOf = ({ row: { speaker, subject } }: Pick<ViewRow, "row">): string =>
   subject ? `${speaker} ${subject.replace(/^[^\s:]*[/\\](?=[^\s/\\]+$)/, "")}` : speaker;
 
-function groupOf({ row }: ViewRow, grouping: Grouping): string {
-  return grouping === "tool" ? (row.tool ?? "conversation") : row.kind;
-}
+const GROUPS: Record<Grouping, (row: ViewRow) => string> = {
+  order: () => "",
+  kind: ({ row }) => row.kind,
+  tool: ({ row }) => row.tool ?? "conversation",
+};
 
 /** Record sizes by the original and leaves out what rungs inserted, so that tiles stay put while stepping. */
 export function tilesOf(scene: RunAtCall, view: ShownView, sizing: Sizing, grouping: Grouping): Tile[] {
@@ -30,19 +35,23 @@ export function tilesOf(scene: RunAtCall, view: ShownView, sizing: Sizing, group
     ...{ key: label, label, area },
     ...{ figure: brief(tokens), shade: "fixed", group: "fixed part" },
   });
-  const rows = isRecord ? view.rows.filter(({ number }) => number).sort((a, b) => a.item - b.item) : view.rows;
-  const messages = rows.map((source): Tile => {
-    const { item, size, sent } = source;
-    const figure = sent > 0 && sent !== size ? `${brief(size)} → ${brief(sent)}` : brief(size);
-    const area = isRecord ? size : sent;
+  const areaOf = ({ size, sent }: ViewRow) => (isRecord ? size : sent);
+  const rows = isRecord
+    ? view.rows.filter(({ number }) => number).sort((a, b) => a.item - b.item)
+    : view.rows.filter(({ sent }) => sent > 0);
+  const groupOf = GROUPS[grouping];
+  const messages = bundlesOf(rows, areaOf, groupOf).map((members): Tile => {
+    const source = members.reduce((largest, row) => (areaOf(row) > areaOf(largest) ? row : largest));
+    const [size, sent] = [sumOf(members, ({ size }) => size), sumOf(members, ({ sent }) => sent)];
     return {
-      key: item,
+      key: at(members, 0).item,
       source,
-      label: labelOf(source),
-      figure,
-      area,
+      members,
+      label: members.length > 1 ? counted(members.length, "message") : labelOf(source),
+      figure: sent > 0 && sent !== size ? `${brief(size)} → ${brief(sent)}` : brief(size),
+      area: isRecord ? size : sent,
       shade: shadeOf(source),
-      group: groupOf(source, grouping),
+      group: groupOf(source),
     };
   });
   for (const { item, size } of isRecord ? scene.upcoming : []) {

@@ -1,11 +1,12 @@
 import "./welcome.css";
-import { FileUp } from "lucide-react";
+import { FileUp, Play } from "lucide-react";
 import { Fragment } from "react";
 import { openFile } from "../../store/file";
 import { FileButton } from "../common/FileButton";
 import { Section } from "../common/Section";
 import { RecentFiles } from "../keep/RecentFiles";
 import { Header } from "../shell/Header";
+import { startTour } from "../tour/start-tour";
 import { LOG_LOCATIONS } from "./log-locations";
 import { openSample, SAMPLES } from "./samples";
 
@@ -26,7 +27,14 @@ export const Welcome = () => (
           <span className="muted">It is read in this browser and never uploaded.</span>
         </FileButton>
         <RecentFiles />
-        <Section title="Or try a model-written sample">
+        <Section
+          title="Or try a model-written sample"
+          aside={
+            <button type="button" className="button small" onClick={startTour}>
+              <Play /> Take the one-minute tour
+            </button>
+          }
+        >
           <div className="samples">
             {SAMPLES.map(({ file, name, story }) => (
               <button key={file} type="button" className="card field" onClick={() => openSample(file)}>

@@ -12,6 +12,7 @@ import { Header } from "../shell/Header";
 import { Stepper } from "../stepper/Stepper";
 import { MessageTable } from "../table/MessageTable";
 import { Timeline } from "../timeline/Timeline";
+import { TourBar } from "../tour/TourBar";
 import { TreemapPanel } from "../treemap/TreemapPanel";
 import { SideTabs } from "./SideTabs";
 import { useShortcuts } from "./shortcuts";
@@ -33,6 +34,7 @@ function Panels() {
   return (
     <>
       <WorkspaceHeader />
+      <TourBar />
       <div className="workspace">
         <aside className="side left" aria-label="Run">
           {mode === "recorded" ? <RecordedPanel /> : <PolicyPanel />}

@@ -4,6 +4,7 @@ import { counted } from "../../transcript/numbers";
 import { Segmented } from "../common/Segmented";
 import { useSceneField } from "../common/use-scene";
 import { ExportMenu } from "../export/ExportMenu";
+import { Help } from "../help/Help";
 import { Header } from "../shell/Header";
 import { TraceField } from "../trace/TraceField";
 
@@ -45,7 +46,12 @@ export function WorkspaceHeader() {
       title={<FileTitle />}
       modes={<Segmented strong label="Mode" options={MODES} value={mode} onChange={setMode} />}
       search={<TraceField />}
-      actions={<ExportMenu />}
+      actions={
+        <>
+          <ExportMenu />
+          <Help />
+        </>
+      }
     />
   );
 }

@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { goToCall, lastCall } from "../../store/choices";
+import { showHelp } from "../../store/help";
 import { moveCall, moveStep, moveToEvent, select, togglePlaying } from "../../store/navigation";
 import { redo, undo } from "../../store/policy-history";
 import { TRACE_FIELD } from "../trace/TraceField";
@@ -18,6 +19,7 @@ export const SHORTCUTS = [
   { key: "z", command: true, does: "Undo a policy change", run: undo },
   { key: "Z", command: true, does: "Redo it", run: redo },
   { key: "Escape", does: "Clear the selection", run: () => select(undefined) },
+  { key: "?", does: "This list", run: () => showHelp(true) },
 ];
 
 const HAS_ITS_OWN_UNDO = "input:not([type=checkbox], [type=file], [type=range]), textarea, dialog";

@@ -1,0 +1,14 @@
+import { useFile } from "../../store/file";
+import { goToStop } from "../../store/tour";
+import { openSample } from "../welcome/samples";
+
+const SAMPLE = "billing-migration.json";
+
+/** What the person tells the sample's agent. */
+export const RULE = "never drop the legacy_invoices table";
+
+export async function startTour(): Promise<void> {
+  await openSample(SAMPLE);
+  const source = useFile.getState().file?.source;
+  if (source?.isSample && source.name === SAMPLE) goToStop(0);
+}

@@ -1,0 +1,54 @@
+import { type RefObject, useLayoutEffect, useRef } from "react";
+import { useChoices } from "../../store/choices";
+import { type Theme, useTheme } from "../../store/theme";
+import { useTour } from "../../store/tour";
+import type { BoxSize } from "../common/use-size";
+import type { Layout } from "./layout";
+import { type Palette, paint, paletteFor } from "./paint";
+import { tween } from "./tween";
+
+const MOTION_MILLISECONDS = 320;
+const MOST_MOVING = 2000;
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** Only a demonstration moves: someone who scrubs wants the answer at once. */
+const isDemonstrating = () => useChoices.getState().playing || useTour.getState().stop !== undefined;
+
+export function usePainting(canvas: RefObject<HTMLCanvasElement | null>, { tiles }: Layout, size: BoxSize): void {
+  const theme = useTheme((state) => state.theme);
+  const shown = useRef({ tiles, size });
+  const palettes = useRef<{ theme: Theme; palette: Palette }>(undefined);
+
+  useLayoutEffect(() => {
+    const context = canvas.current?.getContext("2d");
+    if (!context) return;
+    const [width, height] = [Math.round(size.width * devicePixelRatio), Math.round(size.height * devicePixelRatio)];
+    // Setting even the same size allocates the canvas anew.
+    if (context.canvas.width !== width || context.canvas.height !== height)
+      Object.assign(context.canvas, { width, height });
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    if (palettes.current?.theme !== theme) palettes.current = { theme, palette: paletteFor(context) };
+    const { palette } = palettes.current;
+    const before = shown.current;
+    const moves = isDemonstrating() && !reducedMotion.matches && before.size === size && tiles.length <= MOST_MOVING;
+    const frameAt = moves && tween(before.tiles, tiles);
+    const start = performance.now();
+    let request = 0;
+
+    const draw = () => {
+      const progress = 1 - Math.max(0, 1 - (performance.now() - start) / MOTION_MILLISECONDS) ** 3;
+      const frame = frameAt && progress < 1 ? frameAt(progress) : undefined;
+      shown.current = { tiles: frame?.next ?? tiles, size };
+      context.clearRect(0, 0, size.width, size.height);
+      if (!frame) return paint(context, tiles, palette);
+      paint(context, frame.old, palette);
+      context.globalAlpha = progress;
+      paint(context, frame.next, palette);
+      context.globalAlpha = 1;
+      request = requestAnimationFrame(draw);
+    };
+    draw();
+    return () => cancelAnimationFrame(request);
+  }, [canvas, tiles, size, theme]);
+}
