@@ -6,7 +6,9 @@ export const BIN = fileURLToPath(new URL("../../dist/cli/ctxscope.js", import.me
 
 /** Starts the built command on a free port. */
 export async function serve(args = [], bin = BIN) {
-  const server = spawn(process.execPath, [bin, ...args, "--no-open"], { stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(process.execPath, [bin, ...args, "--port", "0", "--no-open"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const [output] = await once(server.stdout, "data");
   return { url: String(output).trim(), stop: () => void server.kill() };
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,10 +11,24 @@ import { parseArguments, wholeNumber } from "./arguments";
 import { readBlob } from "./files";
 
 const HOST = "127.0.0.1";
+// A browser keeps recent files and paid summaries by port, so the port should be the same at every start.
+const USUAL_PORT = 7428;
+
+async function listen(server: Server, port: number | undefined): Promise<void> {
+  try {
+    await once(server.listen(port ?? USUAL_PORT, HOST), "listening");
+  } catch (error) {
+    const cause = (error as NodeJS.ErrnoException).code === "EADDRINUSE" ? "it is in use" : (error as Error).message;
+    if (port !== undefined)
+      throw new InputError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
+    console.error(`Cannot listen on port ${USUAL_PORT}: ${cause}. On another port the browser has other recent files.`);
+    await listen(server, 0);
+  }
+}
 
 export async function serve(args: string[]): Promise<number> {
   const { values, path } = parseArguments(args, { port: { type: "string" }, "no-open": { type: "boolean" } });
-  const port = wholeNumber("port", values.port, 0, 65_535) ?? 0;
+  const port = wholeNumber("port", values.port, 0, 65_535);
   const file = path === undefined ? undefined : Buffer.from(await (await readBlob(path)).arrayBuffer());
   // Other users of this machine can reach the port, so the file sits behind a path that they cannot guess.
   const secret = randomBytes(16).toString("hex");
@@ -27,12 +41,7 @@ export async function serve(args: string[]): Promise<number> {
       response.writeHead(200, { "Content-Type": "application/octet-stream", "Cache-Control": "no-store" }).end(file);
     } else site(request, response);
   });
-  try {
-    await once(server.listen(port, HOST), "listening");
-  } catch (error) {
-    const cause = (error as NodeJS.ErrnoException).code === "EADDRINUSE" ? "it is in use" : (error as Error).message;
-    throw new InputError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
-  }
+  await listen(server, port);
 
   const fragment = path === undefined ? "" : `#${new URLSearchParams({ file: secret, name: basename(path) })}`;
   const url = `http://${HOST}:${(server.address() as AddressInfo).port}/${fragment}`;
