@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { DEFAULT_PRESET, policyFrom } from "../../src/policy/presets";
 import { usualCapacity } from "../../src/run/capacity";
 import { defaultSettings } from "../../src/summarize/settings";
 import { Engine } from "../../src/worker/engine";
 
-const file = new Blob([readFileSync(join(process.env.CTXSCOPE_CORPUS, "codex/two-compactions.jsonl"))]);
+const file = new Blob([readFileSync(process.argv[2])]);
 const engine = new Engine();
 const start = performance.now();
 const { model, limit, calibration } = (await engine.open(file)).outline;

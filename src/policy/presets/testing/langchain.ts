@@ -21,11 +21,15 @@ const counterFrom = (fixed: number) => (messages) =>
 
 const numbersOf = (messages): number[] => messages.map(({ id }) => Number(id)).filter(Number.isInteger);
 
-/** The numbers of the messages that stay. `fixed` is what the call carries beside them. */
-export async function keptByTrim(messages: SentMessage[], fixed: number, maxTokens: number): Promise<number[]> {
-  const options = { maxTokens, tokenCounter: counterFrom(fixed), includeSystem: true };
-  return numbersOf((await trimMessages(messages.map(toLangChain), options)).filter(Boolean));
+/** One `trimMessages` call, ready to make. `fixed` is what the call carries beside the messages. */
+export function trimming(messages: SentMessage[], fixed: number, maxTokens: number) {
+  const list = messages.map(toLangChain);
+  return () => trimMessages(list, { maxTokens, tokenCounter: counterFrom(fixed), includeSystem: true });
 }
+
+/** The numbers of the messages that stay. */
+export const keptByTrim = async (messages: SentMessage[], fixed: number, maxTokens: number): Promise<number[]> =>
+  numbersOf((await trimming(messages, fixed, maxTokens)()).filter(Boolean));
 
 /** As in `createAgent`, the system prompt is held outside the list that the middleware edits. */
 export async function keptBySummarization(messages: SentMessage[], fixed: number, tokens: number): Promise<number[]> {

@@ -1,0 +1,95 @@
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../setup/find-browser.mjs";
+import { serve } from "../setup/serve";
+
+const INPUTS = 60;
+const PAUSE_MILLISECONDS = 50;
+
+// As text, because tsx adds helpers to functions that the page does not have.
+const WATCH = `
+  window.longTasks = [0];
+  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map(({ duration }) => duration)))
+    .observe({ type: "longtask" });
+  for (const type of ["change", "pointermove", "keydown"])
+    addEventListener(type, ({ timeStamp }) => (window.inputAt = timeStamp), true);
+
+  // From the latest input to the end of the frame that first shows a change in the reading.
+  window.expectChange = (reading) => {
+    const before = reading();
+    window.repainted = new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (reading() === before) return;
+        observer.disconnect();
+        requestAnimationFrame(() =>
+          scheduler.postTask(() => resolve(performance.now() - inputAt), { priority: "user-blocking" }));
+      });
+      observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+    });
+  };
+`;
+
+// Each is drawn from the worker's answer, in the same commit as the treemap and the table.
+const CALL_SHOWN = `document.querySelector(".gauge-heading > .figure")?.textContent`;
+const THRESHOLDS_SHOWN = `[...document.querySelectorAll(".gauge-mark")].map(({ style }) => style.left).join()`;
+
+async function untilRepaint(page, reading, input) {
+  await page.evaluate(`expectChange(() => ${reading})`);
+  await input();
+  return page.evaluate("repainted");
+}
+
+async function slowTwentieth(page, reading, input) {
+  const times = [];
+  for (let index = 0; index < INPUTS; index++) {
+    times.push(await untilRepaint(page, reading, () => input(index)));
+    await page.waitForTimeout(PAUSE_MILLISECONDS);
+  }
+  return times.sort((a, b) => a - b)[Math.ceil(INPUTS * 0.95) - 1];
+}
+
+/** Runs `measure` on a file just opened in a fresh browser. */
+export async function inBrowser(path, measure = (_page) => ({})) {
+  const server = await serve();
+  const browser = await chromium.launch(launchOptions());
+  try {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const scripts = [];
+    page.on("response", (response) => response.request().resourceType() === "script" && scripts.push(response.body()));
+    await page.addInitScript(WATCH);
+    await page.goto(server.url);
+    await page.getByText("Drop a transcript here").waitFor();
+    const firstScripts = await Promise.all(scripts);
+    page.removeAllListeners("response");
+    // A person takes a moment to find the file.
+    await page.waitForTimeout(1000);
+    await page.evaluate("longTasks = [0]");
+    const firstView = await untilRepaint(page, CALL_SHOWN, () => page.locator("input[type=file]").setInputFiles(path));
+    await page.waitForTimeout(2000);
+    const longestTask = await page.evaluate("Math.max(...longTasks)");
+    return { firstScripts, firstView, longestTask, ...(await measure(page)) };
+  } finally {
+    await browser.close();
+    server.stop();
+  }
+}
+
+export async function interactions(page) {
+  await page.getByRole("button", { name: "What if" }).click();
+  await page.getByText(/Simulated.*needed facts in view/).waitFor({ timeout: 60_000 });
+  const { x, y, width, height } = await page.getByRole("slider", { name: "Call" }).boundingBox();
+  await page.mouse.move(x, y + height / 2);
+  await page.mouse.down();
+  await page.waitForTimeout(500);
+  const scrub = await slowTwentieth(page, CALL_SHOWN, (index) =>
+    page.mouse.move(x + (width * (index + 1)) / INPUTS, y + height / 2),
+  );
+  await page.mouse.up();
+
+  // No setting repeats, so every input is a replay.
+  const reserve = page.getByRole("slider", { name: "Reserve for output" });
+  const trigger = page.getByRole("slider", { name: "Trigger at" });
+  const slider = await slowTwentieth(page, THRESHOLDS_SHOWN, (index) =>
+    index % 10 === 9 ? reserve.press("ArrowLeft") : trigger.press(index % 20 < 10 ? "ArrowRight" : "ArrowLeft"),
+  );
+  return { scrub, slider };
+}

@@ -1,0 +1,36 @@
+// A replay of every call against one `trimMessages` call, in a fresh process.
+import { readFileSync } from "node:fs";
+import { importTranscript } from "../../src/import/import-transcript";
+import { loadMeter, meterConversation } from "../../src/meter/meter";
+import { DEFAULT_PRESET, NAIVE_PRESET, policyFrom } from "../../src/policy/presets";
+import { trimming } from "../../src/policy/presets/testing/langchain";
+import { usualCapacity } from "../../src/run/capacity";
+import { replay } from "../../src/run/replay";
+
+const [conversation] = importTranscript(readFileSync(process.argv[2], "utf8")).conversations;
+const metered = meterConversation(conversation, await loadMeter(conversation.model));
+const capacity = usualCapacity(200_000);
+
+async function medianTime(work) {
+  const times = [];
+  for (let round = 0; round < 5; round++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return times.sort((a, b) => a - b)[2];
+}
+
+const trim = trimming(
+  conversation.messages.map((message, index) => ({ ...message, number: index + 1, tokens: metered.counted[index] })),
+  0,
+  capacity.limit - capacity.reserve,
+);
+const replaying = (preset) => medianTime(() => replay(metered, policyFrom(preset, capacity)));
+console.log(
+  JSON.stringify({
+    window: await replaying(NAIVE_PRESET),
+    ladder: await replaying(DEFAULT_PRESET),
+    trim: await medianTime(trim),
+  }),
+);

@@ -1,0 +1,129 @@
+// `npm run bench`: every ratio compares two figures of this one run. Arguments pick measures by name.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "vite";
+import { importTranscript } from "../../src/import/import-transcript";
+import { memoize, sumOf } from "../../src/transcript/lists";
+import { partText } from "../../src/transcript/text";
+import { inBrowser, interactions } from "./browser";
+import { writer } from "./text";
+import { seededLog } from "./transcripts";
+
+const CORPUS = process.env.CTXSCOPE_CORPUS;
+const FRAME = 1000 / 60;
+const folder = mkdtempSync(join(tmpdir(), "ctxscope-bench-"));
+
+function saved(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+// Bundled as the product is: tsx names every closure as it is made, which would be measured too.
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const BUNDLES = here("../../node_modules/.cache/ctxscope-bench");
+const input = ["count.ts", "open.ts", "replay.ts", "sweep.ts"].map(here);
+await build({
+  ...{ configFile: false, publicDir: false, logLevel: "warn" },
+  build: {
+    ssr: true,
+    outDir: BUNDLES,
+    rolldownOptions: { input, output: { entryFileNames: "[name].mjs", chunkFileNames: "[name]-[hash].mjs" } },
+  },
+});
+
+const inNode = (script, ...args) =>
+  JSON.parse(execFileSync(process.execPath, [join(BUNDLES, `${script}.mjs`), ...args], { maxBuffer: 1e8 }));
+
+const logOf = memoize((megabytes) => saved(`${megabytes}.jsonl`, seededLog(megabytes)));
+const opened = memoize((megabytes) => inBrowser(logOf(megabytes)));
+const count = (counter, texts) => inNode("count", counter, saved("texts.json", JSON.stringify(texts)));
+const textsIn = (path) =>
+  importTranscript(readFileSync(path, "utf8")).conversations[0].messages.flatMap(({ parts }) => parts.map(partText));
+
+const ms = (milliseconds) => `${Math.round(milliseconds).toLocaleString("en-US")} ms`;
+const mb = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
+
+function row(measure, figures, value, bound, target, unit = "×") {
+  const isMet = bound === "≤" ? value <= target : value >= target;
+  const [shown, wanted] = [value, target].map((number) => Number(number.toPrecision(3)) + unit);
+  console.log(`| ${measure} | ${figures} | ${shown} | ${bound} ${wanted} | ${isMet ? "met" : "**missed**"} |`);
+}
+
+const MEASURES = {
+  counting() {
+    const files = CORPUS
+      ? JSON.parse(readFileSync(join(CORPUS, "manifest.json"), "utf8")).map(({ file }) => join(CORPUS, file))
+      : [logOf(10)];
+    const texts = files.flatMap(textsIn);
+    const ours = count("ctxscope", texts);
+    const what = `${mb(sumOf(texts, (text) => Buffer.byteLength(text)))} of ${CORPUS ? "corpus" : "seeded"} text`;
+    for (const [peer, target] of Object.entries({ "js-tiktoken": 6, "gpt-tokenizer": 1 })) {
+      const { milliseconds, counts } = count(peer, texts);
+      const differing = counts.filter((tokens, index) => tokens !== ours.counts[index]).length;
+      const figures = `${ms(ours.milliseconds)} against ${ms(milliseconds)}; ${differing} counts differ`;
+      row(`Counting ${what}, cold, against ${peer}`, figures, milliseconds / ours.milliseconds, "≥", target);
+    }
+  },
+  repeats() {
+    const prose = count("ctxscope", [writer(1).text("prose", 1e6)]).counting;
+    const times = ["=", "a", " ", "\n", "7", "好"].map((one) => [one, count("ctxscope", [one.repeat(1e6)]).counting]);
+    const [[slowest, time]] = times.sort((a, b) => b[1] - a[1]);
+    const figures = `${ms(time)} for ${JSON.stringify(slowest)}, the slowest of six, against ${ms(prose)}`;
+    row("A million repeated characters against prose", figures, time / prose, "≤", 20);
+  },
+  async opening() {
+    const [{ firstView }, { milliseconds }] = [await opened(10), count("js-tiktoken", textsIn(logOf(10)))];
+    const figures = `${ms(firstView)} against ${ms(milliseconds)}`;
+    row("10 MB to first view, against js-tiktoken's count", figures, firstView / milliseconds, "≤", 1 / 3);
+  },
+  replay() {
+    const { window, ladder, trim } = inNode("replay", logOf(20));
+    for (const [preset, time] of Object.entries({ "oldest-first": window, "cheapest-first": ladder })) {
+      const measure = `Replay of 10,000 messages under \`${preset}\`, against one \`trimMessages\``;
+      row(measure, `${ms(time)} against ${ms(trim)}`, time / trim, "≤", 0.1);
+    }
+  },
+  async input() {
+    const { scrub, slider } = await inBrowser(logOf(20), interactions);
+    row("Scrub to repaint, 10,000 messages, 95th percentile", ms(scrub), scrub / FRAME, "≤", 2, " frames");
+    row("Slider to repaint, 10,000 messages, 95th percentile", ms(slider), slider / FRAME, "≤", 6, " frames");
+  },
+  async tasks() {
+    const { longestTask } = await opened(100);
+    const figures = longestTask > 0 ? "up to 2 s after the first view" : "no task reached 50 ms";
+    row("Longest main-thread task while loading 100 MB", figures, longestTask || 50, "≤", 100, " ms");
+  },
+  async growth() {
+    const inProcess = memoize((megabytes) => inNode("open", logOf(megabytes)));
+    for (const size of [1, 10]) {
+      const grows = (what, small, large, format) =>
+        row(`${size} to ${size * 10} MB: ${what}`, `${format(small)} to ${format(large)}`, large / small, "≤", 12);
+      grows("time to first view", (await opened(size)).firstView, (await opened(size * 10)).firstView, ms);
+      grows("time to open in Node", inProcess(size).milliseconds, inProcess(size * 10).milliseconds, ms);
+      grows("peak memory in Node", inProcess(size).peakBytes, inProcess(size * 10).peakBytes, mb);
+    }
+  },
+  async script() {
+    const { firstScripts } = await opened(1);
+    const kilobytes = sumOf(firstScripts, (script) => gzipSync(script).length) / 1000;
+    row("Script for the first screen, gzipped", `${firstScripts.length} loaded`, kilobytes, "≤", 250, " KB");
+  },
+  sweep() {
+    const log = join(CORPUS ?? "", "codex/two-compactions.jsonl");
+    const { opening, sweeping, policies } = inNode("sweep", existsSync(log) ? log : logOf(1));
+    const measure = `Sweep of ${policies} policies on ${existsSync(log) ? "a Codex log" : "1 MB"}, against opening it`;
+    row(measure, `${ms(sweeping)} against ${ms(opening)}`, sweeping / opening, "≤", 10);
+  },
+};
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n`);
+console.log("| Measure | Figures | Result | Target | |\n| --- | --- | --- | --- | --- |");
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES)) await MEASURES[name]();
+} finally {
+  rmSync(folder, { recursive: true });
+}
