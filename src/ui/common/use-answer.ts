@@ -1,19 +1,31 @@
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { newestOnly } from "../../store/newest-only";
 import { notifyAs } from "../../store/notice";
 
-/** The worker's answer to a memoized question. The last answer stays until the next arrives, so nothing flickers. */
+const SLOW_MILLISECONDS = 30;
+const PAUSE_MILLISECONDS = 130;
+
+/**
+ * The worker's answer to a memoized question. The last answer stays until the next arrives, so nothing flickers.
+ * A question that proved slow waits for a pause, so that during a drag the worker is free for the view itself.
+ */
 export function useAnswer<Answer>(ask: () => Promise<Answer> | undefined): Answer | undefined {
   const [answer, setAnswer] = useState<Answer>();
   const [enqueue] = useState(newestOnly);
+  const wasSlow = useRef(false);
   useEffect(() => {
-    enqueue(async () => {
+    const job = async () => {
+      const start = performance.now();
       try {
         setAnswer(await ask());
       } catch (error) {
         notifyAs("Something went wrong")(error);
       }
-    });
+      wasSlow.current = performance.now() - start > SLOW_MILLISECONDS;
+    };
+    if (!wasSlow.current) return void enqueue(job);
+    const timer = setTimeout(enqueue, PAUSE_MILLISECONDS, job);
+    return () => clearTimeout(timer);
   }, [ask, enqueue]);
   return answer;
 }

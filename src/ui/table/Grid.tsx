@@ -1,19 +1,26 @@
-import type { ReactTable } from "@tanstack/react-table";
+import { type ReactTable, useTable } from "@tanstack/react-table";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useEffectEvent, useRef } from "react";
+import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { useChoices } from "../../store/choices";
 import { inspect } from "../../store/navigation";
-import type { features, TableRow } from "./columns";
+import { type Columns, features, getRowId, type TableRow } from "./columns";
 
 const ROW_HEIGHT = 27;
 const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
 const SORTS = { asc: "ascending", desc: "descending" } as const;
 
-/** Draws only the rows in sight. */
-export function Grid({ table }: { table: ReactTable<typeof features, TableRow> }) {
+interface GridProps {
+  /** Sorts and filters. */
+  table: ReactTable<typeof features, TableRow>;
+  columns: Columns;
+  /** In the order shown. */
+  rows: TableRow[];
+}
+
+/** Builds and draws only the rows in sight. */
+export function Grid({ table, columns, rows }: GridProps) {
   const frame = useRef<HTMLDivElement>(null);
   const selected = useChoices((choices) => choices.selected);
-  const { rows } = table.getRowModel();
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => frame.current,
@@ -22,7 +29,7 @@ export function Grid({ table }: { table: ReactTable<typeof features, TableRow> }
     scrollPaddingStart: ROW_HEIGHT,
     overscan: 4,
   });
-  const indexOf = (item: number | undefined) => rows.findIndex(({ original }) => original.item === item);
+  const indexOf = (item: number | undefined) => rows.findIndex((row) => row.item === item);
   const reveal = useEffectEvent((item: number | undefined) => indexOf(item) >= 0 && list.scrollToIndex(indexOf(item)));
   useEffect(() => void reveal(selected), [selected]);
 
@@ -30,9 +37,12 @@ export function Grid({ table }: { table: ReactTable<typeof features, TableRow> }
     const move = MOVES[event.key];
     if (!move) return;
     event.preventDefault();
-    inspect(rows[Math.max(0, Math.min(rows.length - 1, indexOf(selected) + move))]?.original.item);
+    inspect(rows[Math.max(0, Math.min(rows.length - 1, indexOf(selected) + move))]?.item);
   };
   const inSight = list.getVirtualItems();
+  const [first, count] = [inSight[0]?.index ?? 0, inSight.length];
+  const data = useMemo(() => rows.slice(first, first + count), [rows, first, count]);
+  const body = useTable({ features, columns, getRowId, data });
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move the selection from here
@@ -54,25 +64,20 @@ export function Grid({ table }: { table: ReactTable<typeof features, TableRow> }
           </tr>
         </thead>
         <tbody style={{ translate: `0 ${(inSight[0]?.start ?? ROW_HEIGHT) - ROW_HEIGHT}px` }}>
-          {inSight.map(({ index }) => {
-            const row = rows[index];
-            return (
-              row && (
-                <tr
-                  key={row.id}
-                  aria-rowindex={index + 2}
-                  aria-current={row.original.item === selected}
-                  onClick={() => inspect(row.original.item)}
-                >
-                  {row.getAllCells().map((cell) => (
-                    <td key={cell.id} data-column={cell.column.id}>
-                      <table.FlexRender cell={cell} />
-                    </td>
-                  ))}
-                </tr>
-              )
-            );
-          })}
+          {body.getRowModel().rows.map((row) => (
+            <tr
+              key={row.id}
+              aria-rowindex={first + row.index + 2}
+              aria-current={row.original.item === selected}
+              onClick={() => inspect(row.original.item)}
+            >
+              {row.getAllCells().map((cell) => (
+                <td key={cell.id} data-column={cell.column.id}>
+                  <body.FlexRender cell={cell} />
+                </td>
+              ))}
+            </tr>
+          ))}
         </tbody>
       </table>
       {rows.length === 0 && <p className="muted grid-empty">No message up to this call matches.</p>}

@@ -1,5 +1,5 @@
 import "./table.css";
-import { useTable } from "@tanstack/react-table";
+import { type ColumnFiltersState, type SortingState, useTable } from "@tanstack/react-table";
 import { useMemo, useState } from "react";
 import type { StrategyId } from "../../policy/strategies/registry";
 import { goToCall, lastCall } from "../../store/choices";
@@ -8,7 +8,7 @@ import { phrasePattern } from "../../transcript/phrase";
 import { KINDS } from "../../transcript/row";
 import { FATES } from "../../transcript/view";
 import { useScene } from "../common/use-scene";
-import { columnsFor, features } from "./columns";
+import { columnsFor, features, getRowId, type TableRow } from "./columns";
 import { Grid } from "./Grid";
 import { useTableRows } from "./use-table-rows";
 
@@ -16,6 +16,8 @@ const FILTERS = [
   { id: "kind", label: "Kind", all: "All kinds", values: KINDS },
   { id: "fate", label: "Fate", all: "All fates", values: FATES },
 ];
+
+const NO_ROWS: TableRow[] = [];
 
 export function MessageTable() {
   const scene = useScene();
@@ -30,7 +32,19 @@ export function MessageTable() {
       ),
     [compared, query],
   );
-  const table = useTable({ features, columns, data: rows, getRowId: ({ item }) => String(item) });
+  const [sorting, onSortingChange] = useState<SortingState>([]);
+  const [columnFilters, onColumnFiltersChange] = useState<ColumnFiltersState>([]);
+  // A row model for thousands of rows costs more than a frame, and only sorting and filtering need one.
+  const isArranged = sorting.length + columnFilters.length > 0;
+  const table = useTable({
+    ...{ features, columns, getRowId, data: isArranged ? rows : NO_ROWS },
+    ...{ state: { sorting, columnFilters }, onSortingChange, onColumnFiltersChange },
+  });
+  const arranged = table.getRowModel().rows;
+  const shown = useMemo(
+    () => (isArranged ? arranged.map(({ original }) => original) : rows),
+    [isArranged, arranged, rows],
+  );
 
   return (
     <section className="table-panel" aria-label="Messages">
@@ -56,14 +70,14 @@ export function MessageTable() {
             ))}
           </select>
         ))}
-        <span className="push note figure">{counted(table.getRowModel().rows.length, "message")}</span>
+        <span className="push note figure">{counted(shown.length, "message")}</span>
         {later > 0 && (
           <button type="button" className="note link figure" onClick={() => goToCall(lastCall())}>
             and {later} after this call
           </button>
         )}
       </div>
-      <Grid table={table} />
+      <Grid table={table} columns={columns} rows={shown} />
     </section>
   );
 }

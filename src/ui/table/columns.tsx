@@ -30,10 +30,12 @@ export const features = tableFeatures({
   filteredRowModel: createFilteredRowModel(),
 });
 
+export const getRowId = ({ item }: TableRow): string => String(item);
+
 const column = createColumnHelper<typeof features, TableRow>();
 const plain = { sortFn: sortFn_basic, filterFn: filterFn_equals };
 
-type Columns = ColumnDef<typeof features, TableRow>[];
+export type Columns = ColumnDef<typeof features, TableRow>[];
 
 const sentColumn: Columns = column.columns([
   column.accessor("sent", { ...plain, header: "Sent", cell: ({ getValue }) => (getValue() ? exact(getValue()) : "–") }),
