@@ -1,6 +1,7 @@
 import { withoutKey } from "../summarize/scrub";
 import type { Part, ToolCallPart } from "../transcript/message";
-import { headOf, mainArgument, shortArgument } from "../transcript/text";
+import { subjectOf } from "../transcript/row";
+import { headOf, mainArgument } from "../transcript/text";
 import { redact } from "./redaction";
 
 /** Takes out of a text what must not be exported. */
@@ -36,14 +37,12 @@ export const cleanParts = (parts: readonly Part[], clean: Clean): Part[] =>
     return part.type === "image" ? part : { ...part, text: clean(headOf(part.text.trimStart(), READ_LENGTH)) };
   });
 
-const SUBJECT_LENGTH = 48;
-
 /** From each call's subject, as rows and findings cut it, to the same made from clean text. */
 export function cleanSubjects(calls: readonly ToolCallPart[], clean: Clean): (subject: string) => string {
-  const bySubject = new Map(calls.map((call) => [shortArgument(call, SUBJECT_LENGTH), call]));
+  const bySubject = new Map(calls.map((call) => [subjectOf(call), call]));
   return (subject) => {
     const call = bySubject.get(subject);
-    return call ? shortArgument(cleanCall(call, clean), SUBJECT_LENGTH) : "";
+    return call ? subjectOf(cleanCall(call, clean)) : "";
   };
 }
 

@@ -1,5 +1,5 @@
 import { at } from "./lists";
-import { type Message, type Part, toolCallsOf } from "./message";
+import { type Message, type Part, type ToolCallPart, toolCallsOf } from "./message";
 import type { Insert } from "./run";
 import { speakerOf } from "./speaker";
 import type { Structure } from "./structure";
@@ -31,6 +31,10 @@ export interface Row {
 }
 
 const PREVIEW_LENGTH = 160;
+const SUBJECT_LENGTH = 48;
+
+/** What a call was about, as a label. */
+export const subjectOf = (call: ToolCallPart): string => shortArgument(call, SUBJECT_LENGTH);
 
 function previewOf(parts: readonly Part[]): string {
   const calls = toolCallsOf(parts).map((call) => `→ ${call.name} ${shortArgument(call, 60)}`);
@@ -45,7 +49,7 @@ export function messageRow(messages: readonly Message[], structure: Structure, i
   if (origin === "summary") return { kind: "summary", speaker: "summary", preview };
   if (role !== "tool") return { kind: speaker as Kind, speaker, tool: toolCallsOf(parts)[0]?.name, preview };
   const call = structure.answered.get(index);
-  return { kind: "tool result", speaker, tool: speaker, subject: call && shortArgument(call, 48), preview };
+  return { kind: "tool result", speaker, tool: speaker, subject: call && subjectOf(call), preview };
 }
 
 export const insertRow = ({ kind, parts }: Insert): Row => ({ kind, speaker: kind, preview: previewOf(parts) });

@@ -1,9 +1,10 @@
 import type { Metered } from "../../meter/meter";
 import { at, groupBy } from "../../transcript/lists";
 import type { ToolCallPart } from "../../transcript/message";
+import { subjectOf } from "../../transcript/row";
 import type { Run } from "../../transcript/run";
 import { firstCallAfter } from "../../transcript/structure";
-import { parseArguments, partsText, shortArgument } from "../../transcript/text";
+import { parseArguments, partsText } from "../../transcript/text";
 import { type Stay, staysOf } from "../stays";
 
 /** A tool result and its life in a run. */
@@ -21,7 +22,6 @@ export interface ToolResult {
   whole: Stay;
 }
 
-const LABEL_LENGTH = 48;
 /** Arguments that a model words anew each time, and that do not change the answer. */
 const REMARK = /^(description|explanation|thought|reason|timeout)$/;
 
@@ -33,8 +33,7 @@ function requestOf({ name, args }: ToolCallPart): string {
   return `${name} ${JSON.stringify((telling.length > 0 ? telling : names).map((each) => [each, parsed[each]]))}`;
 }
 
-export const labelOf = ({ toolCall }: ToolResult): string =>
-  `${toolCall.name} ${shortArgument(toolCall, LABEL_LENGTH)}`.trim();
+export const labelOf = ({ toolCall }: ToolResult): string => `${toolCall.name} ${subjectOf(toolCall)}`.trim();
 
 /** In the record's order. */
 export function toolResultsOf(metered: Metered, run: Run): ToolResult[] {

@@ -3,7 +3,7 @@ import { useChoices } from "../../store/choices";
 import { type ShownComparison, useCompare } from "../../store/compare";
 import { maxOf } from "../../transcript/lists";
 import { exact } from "../../transcript/numbers";
-import { spanOf } from "../gauge/Gauge";
+import { spanOf } from "../gauge/readings";
 import { Curves } from "./Curves";
 import { Differences } from "./Differences";
 import { Scoreboard } from "./Scoreboard";

@@ -83,13 +83,13 @@ export async function composePicture(scene: ShownScene, arrangement: Arrangement
     .filter(({ width, height }) => width > 0 && height > 0);
   const labelled = boxes.flatMap((box) => (box.tile.source && roomIn(box).label ? [box.tile.source.item] : []));
   const cleanSubject = await subjectCleaner(scene, labelled, clean);
-  const tiles = boxes.flatMap(({ tile: { shade, source, label, figure }, ...box }) => {
+  const tiles = boxes.flatMap(({ tile: { shade, source, members, label, figure }, ...box }) => {
     if (!shade) return [];
     const room = roomIn(box);
     return {
       ...{ ...box, shade, isFlagged: shade === "pinned" && room.flag },
       label: room.label
-        ? source
+        ? source && members?.length === 1
           ? labelOf({ row: cleanHeading(source.row, clean, cleanSubject) })
           : label
         : undefined,

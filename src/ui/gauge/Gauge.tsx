@@ -8,8 +8,6 @@ import { useSize } from "../common/use-size";
 import { GaugeHeading } from "./GaugeHeading";
 import { labelsOf, SENT_SHADES, spanOf, thresholdsOf, tokensByShade } from "./readings";
 
-export { spanOf, thresholdsOf };
-
 const SHIFTS = { start: "0", middle: "-50%", end: "-100%" };
 const HEIGHT = 18;
 const NO_MARGIN = { top: 0, right: 0, bottom: 0, left: 0 };

@@ -5,6 +5,7 @@ import { parsePolicy, policyText } from "../../policy/policy";
 import { setPolicy, useChoices } from "../../store/choices";
 import { notify, notifyAs } from "../../store/notice";
 import { beginGesture, redo, undo, usePolicyHistory } from "../../store/policy-history";
+import { jsonWithoutKeys } from "../../store/without-keys";
 import { download } from "../common/download";
 import { FileButton } from "../common/FileButton";
 import { IconButton } from "../common/IconButton";
@@ -38,7 +39,7 @@ export function PolicyPanel() {
         type="button"
         className="note link"
         aria-label="Save policy"
-        onClick={() => download("policy.json", policyText(policy), "application/json")}
+        onClick={() => download("policy.json", jsonWithoutKeys(policyText(policy)), "application/json")}
       >
         Save
       </button>
