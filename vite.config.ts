@@ -1,5 +1,7 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
+import { payloadElement, TEMPLATE_FILE } from "./src/export/share/template.ts";
+import { sharedTemplate } from "./src/ui/share/template-plugin.ts";
 
 const site = {
   base: "./",
@@ -9,13 +11,30 @@ const site = {
   build: { outDir: "dist/site", chunkSizeWarningLimit: 2500 },
 };
 
+/** The page that a shared file is made from. Under file:// nothing loads but what is inline, and only a classic worker. */
+const shared = {
+  publicDir: false as const,
+  plugins: [react(), sharedTemplate(TEMPLATE_FILE, payloadElement(""))],
+  define: { "import.meta.url": "location.href", "import.meta.resolve": "undefined" },
+  resolve: { alias: { "./create-worker": "./create-shared-worker" } },
+  worker: { format: "iife" as const, rolldownOptions: { external: /^js-tiktoken/ } },
+  build: {
+    outDir: "dist/site",
+    emptyOutDir: false,
+    cssCodeSplit: false,
+    modulePreload: false,
+    assetsInlineLimit: () => true,
+    rolldownOptions: { input: "src/ui/share/main.tsx", external: /^js-tiktoken/, output: { format: "iife" as const } },
+  },
+};
+
 const commandLine = {
   publicDir: false as const,
   ssr: { noExternal: true as const },
   build: { outDir: "dist/cli", target: "node20", rolldownOptions: { input: { ctxscope: "src/cli/main.ts" } } },
 };
 
-export default defineConfig(({ isSsrBuild }) => ({
-  ...(isSsrBuild ? commandLine : site),
+export default defineConfig(({ isSsrBuild, mode }) => ({
+  ...(isSsrBuild ? commandLine : mode === "shared" ? shared : site),
   test: { include: ["src/**/*.test.ts"], testTimeout: 60_000 },
 }));

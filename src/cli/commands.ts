@@ -13,6 +13,8 @@ const HELP = `ctxscope: a profiler for an AI agent's context window
       Exit with 1 if an expected phrase is never said or ever absent.
   ctxscope export FILE --to TARGET [--policy P] [--budget N] [--call N] [--recall KEY]...
       Write one call's view (by default the next call's) to standard output.
+  ctxscope export FILE --to html [--policy P] [--budget N] [--call N] [--trace PHRASE] [--shape-only | --no-redact]
+      Write the inspector and the conversation as one HTML file, with likely secrets redacted.
 
   --policy P        a policy file or a preset; without it the run is the recorded one
   --budget N        a limit of N tokens, with no reserve

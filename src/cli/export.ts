@@ -6,9 +6,10 @@ import { SENT, sentViewAt, viewAt } from "../run/view-at";
 import { InputError } from "../transcript/input-error";
 import type { Run } from "../transcript/run";
 import { parseArguments, wholeNumber } from "./arguments";
+import { HTML_OPTIONS, htmlExport } from "./export-html";
 import { type LoadedRun, loadRun, RUN_OPTIONS } from "./load-run";
 
-export const EXPORT_NAMES = [...Object.keys(TARGETS), "memory"];
+export const EXPORT_NAMES = [...Object.keys(TARGETS), "memory", "html"];
 
 function recalling({ metered, run }: LoadedRun, call: number, keys: string[]): Run {
   if (keys.length === 0) return run;
@@ -36,14 +37,21 @@ function viewText({ metered }: LoadedRun, run: Run, call: number, target: Target
 export async function exportCommand(args: string[]): Promise<number> {
   const { values, path } = parseArguments(args, {
     ...RUN_OPTIONS,
+    ...HTML_OPTIONS,
     to: { type: "string" },
     call: { type: "string" },
     recall: { type: "string", multiple: true },
   });
   const { to = "", recall = [] } = values;
   if (!EXPORT_NAMES.includes(to)) throw new InputError(`--to takes one of ${EXPORT_NAMES.join(", ")}.`);
+  const misplaced = (to === "html" ? ["recall"] : Object.keys(HTML_OPTIONS)).find((flag) => flag in values);
+  if (misplaced) throw new InputError(`--${misplaced} does not go with --to ${to}.`);
   const loaded = await loadRun(path, values);
   const call = wholeNumber("call", values.call, 1, loaded.run.calls.length) ?? loaded.run.calls.length;
+  if (to === "html") {
+    console.log(await htmlExport(loaded, path ?? "", call, values));
+    return 0;
+  }
   const run = recalling(loaded, call, recall);
   const text =
     to === "memory"

@@ -53,7 +53,13 @@ export async function loadRun(path: string | undefined, flags: Partial<Record<ke
   const run = policy
     ? replay(metered, { ...policy, ...capacity }, workspace && paidSummariesOf(workspace.work))
     : recorded(metered, capacity ?? { limit: logLimit.limit, reserve: 0 });
-  return { transcript, metered, run, limitAssumed: logLimit.source === "assumed" && run.limit === logLimit.limit };
+  return {
+    transcript,
+    metered,
+    run,
+    logLimit,
+    limitAssumed: logLimit.source === "assumed" && run.limit === logLimit.limit,
+  };
 }
 
 export type LoadedRun = Awaited<ReturnType<typeof loadRun>>;

@@ -38,7 +38,7 @@ const SECRET_NAME =
 const ASSIGNED = `${SECRET_NAME}(?:${QUOTE})?${GAP}(?:=>|:=|[:=])${GAP}`;
 
 const isStandIn = (value: string) =>
-  /^[$<[{%(*.…/~]|^(?:your|my|example|dummy|placeholder|xxx|none$|null$|true$|false$|string$)/i.test(value);
+  /^[$<[{%(*.…/~,\]}]|^(?:your|my|example|dummy|placeholder|xxx|none$|null$|true$|false$|string$)/i.test(value);
 /** Code assigns variables, calls and types to these names far more often than it assigns secrets. */
 const looksRandom = (value: string) =>
   !isStandIn(value) && /[\d!@#]/.test(value) && /[a-z]/i.test(value) && !/[([]|^[a-z_]\w*\.[a-z_]+[\w.]*$/i.test(value);

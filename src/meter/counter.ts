@@ -7,6 +7,11 @@ export type Encoding = "o200k_base" | "cl100k_base";
 /** The number of tokens in a text. Special-token text is ordinary text. */
 export type Counter = (text: string) => number;
 
+export interface Vocabulary {
+  pattern: string;
+  packedRanks: string;
+}
+
 const VOCABULARIES = {
   o200k_base: () => import("js-tiktoken/ranks/o200k_base"),
   cl100k_base: () => import("js-tiktoken/ranks/cl100k_base"),
@@ -15,7 +20,7 @@ const VOCABULARIES = {
 // Bounds the memo on text that never repeats, such as hashes and base64.
 const MOST_REMEMBERED_PIECES = 500_000;
 
-function createCounter(pattern: string, packedRanks: string): Counter {
+export function createCounter({ pattern, packedRanks }: Vocabulary): Counter {
   const pieces = new RegExp(pattern, "gu");
   const rankOf = indexVocabulary(packedRanks);
   const encoder = new TextEncoder();
@@ -37,7 +42,12 @@ function createCounter(pattern: string, packedRanks: string): Counter {
   };
 }
 
-export const loadCounter = memoize(async (encoding: Encoding): Promise<Counter> => {
+export async function loadVocabulary(encoding: Encoding): Promise<Vocabulary> {
   const { default: vocabulary } = await VOCABULARIES[encoding]();
-  return createCounter(vocabulary.pat_str, vocabulary.bpe_ranks);
-});
+  return { pattern: vocabulary.pat_str, packedRanks: vocabulary.bpe_ranks };
+}
+
+// Marked pure so that a shared file, which brings its own vocabulary, is built without these.
+export const loadCounter = /* @__PURE__ */ memoize(async (encoding: Encoding) =>
+  createCounter(await loadVocabulary(encoding)),
+);

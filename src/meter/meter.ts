@@ -23,11 +23,32 @@ export interface Metered {
   counted: number[];
   /** What every call carries: tool definitions and the request's own framing. */
   countedFixed: number;
+  /** Set in a shared file, whose text may no longer be the original. */
+  resolved?: Resolved;
+}
+
+/** A sentence, line or JSON field that a phrase pins, and its counted size once put back. */
+export interface Passage {
+  text: string;
+  counted: number;
+}
+
+/** What replay would otherwise read from the text. Messages are named by index. */
+export interface Resolved {
+  plans: ReadonlySet<number>;
+  topicStarts: number[];
+  /** The counted size of each result's reference. */
+  references: number[];
+  /** By phrase, then by message. */
+  passages: ReadonlyMap<string, ReadonlyMap<number, Passage[]>>;
 }
 
 export async function loadMeter(model: string | undefined): Promise<Meter> {
   const profile = profileOf(model);
-  const countText = await loadCounter(profile.encoding);
+  return meterWith(profile, await loadCounter(profile.encoding));
+}
+
+export function meterWith(profile: ModelProfile, countText: Counter): Meter {
   const countPart = (part: Part): number => {
     if (part.type === "tool-call") return profile.perToolCall + countText(part.name) + countText(part.args);
     // The estimate is already in the model's tokens, and will be scaled with the rest of its message.

@@ -1,3 +1,4 @@
+import type { Metered, Passage } from "../meter/meter";
 import { at, memoize, memoizeWeakly, sumOf } from "../transcript/lists";
 import { type Message, textPart } from "../transcript/message";
 import { passageAround, phrasePattern } from "../transcript/phrase";
@@ -14,6 +15,15 @@ const passagesIn = memoizeWeakly((message: Message) =>
     );
   }),
 );
+
+const partsFor = (message: number, passage: string) => [textPart(`[pinned from message ${message + 1}] ${passage}`)];
+
+export function passagesOf({ conversation, meter, resolved }: Metered, message: number, phrase: string): Passage[] {
+  const stored = resolved?.passages.get(phrase);
+  if (stored) return stored.get(message) ?? [];
+  const texts = passagesIn(at(conversation.messages, message))(phrase);
+  return [...new Set(texts)].map((text) => ({ text, counted: meter.countMessage(partsFor(message, text)) }));
+}
 
 /** Pinned passages that must go back into the view if certain messages leave it. */
 export interface Rescue {
@@ -38,10 +48,11 @@ export class PinnedPhrases {
     const { view } = this;
     const inserts = new Map<string, Insert>();
     for (const message of messages) {
-      for (const passage of this.phrases.flatMap(passagesIn(at(view.messages, message)))) {
+      const passages = this.phrases.flatMap((phrase) => passagesOf(view.metered, message, phrase));
+      for (const { text: passage, counted } of passages) {
         if (this.rescued.has(passage) || inserts.has(passage)) continue;
-        const parts = [textPart(`[pinned from message ${message + 1}] ${passage}`)];
-        const tokens = view.sizeOf(parts);
+        const parts = partsFor(message, passage);
+        const tokens = view.scaled(counted);
         inserts.set(passage, { kind: "pinned phrase", role: "user", parts, tokens, covers: [message, message] });
       }
     }

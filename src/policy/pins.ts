@@ -62,7 +62,8 @@ export class Pins {
     if (settings.typed && typed) this.pin(index, "typed", call);
     if (this.arrivals++ < settings.first) this.pin(index, "first", call);
     if (settings.request && typed) this.pinLatest(index, "request", call);
-    if (settings.plan && isPlan(message)) this.pinLatest(index, "plan", call);
+    const plans = this.view.metered.resolved?.plans;
+    if (settings.plan && (plans?.has(index) ?? isPlan(message))) this.pinLatest(index, "plan", call);
   }
 
   private pin(message: number, reason: PinReason, from: number): PinSpan {

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { defaultSettings, type SummarizerSettings } from "../summarize/settings";
+import { IS_SHARED } from "./is-shared";
 
 interface SummarizerState {
   settings: SummarizerSettings;
@@ -9,11 +10,14 @@ interface SummarizerState {
   remember: boolean;
 }
 
+const NOWHERE = { getItem: () => null, setItem() {}, removeItem() {} };
+
 export const useSummarizer = create<SummarizerState>()(
   persist((): SummarizerState => ({ settings: defaultSettings("openai"), keys: {}, remember: false }), {
     name: "ctxscope.summarizer",
     version: 1,
     partialize: ({ settings, keys, remember }) => ({ settings, remember, keys: remember ? keys : {} }),
+    ...(IS_SHARED && { storage: NOWHERE }),
   }),
 );
 

@@ -1,37 +1,23 @@
-import { compactionOf } from "../analysis/compaction";
-import type { Pricing } from "../analysis/cost/cost";
-import { findingsOf } from "../analysis/findings/findings";
-import { neededFactsOf } from "../analysis/findings/needed-facts";
-import { scoreOf } from "../analysis/score";
-import type { Point } from "../analysis/sweep/points";
-import { remarksOf } from "../analysis/trace/remarks";
-import { memoryText } from "../export/memory";
-import { exportView, type TargetId } from "../export/targets";
+import type { ShareChoices, ShareSource } from "../export/share/build";
+import { describeFound } from "../export/share/found";
+import { sharedHtml } from "../export/share/html";
+import { findInSource, snapshotOf } from "../export/share/share";
+import type { Privacy } from "../export/share/snapshot";
 import { readWorkspace, type Work, workspaceText } from "../export/workspace";
 import { readText } from "../import/decode";
 import { importTranscript } from "../import/import-transcript";
-import { listModels } from "../meter/catalog";
 import { loadMeter, meterConversation } from "../meter/meter";
-import { pricesOf } from "../meter/prices";
-import type { Policy } from "../policy/policy";
-import { limitOf } from "../run/capacity";
-import { atHalfTheHistory, underPressure } from "../run/pressure";
-import { type Moment, sentViewAt } from "../run/view-at";
+import { type LogLimit, limitOf } from "../run/capacity";
+import type { Moment } from "../run/view-at";
 import type { ModelSummary } from "../summarize/request";
 import type { SummarizerSettings } from "../summarize/settings";
 import { at } from "../transcript/lists";
-import type { Item } from "../transcript/run";
 import type { Transcript } from "../transcript/transcript";
 import { ask, askExpectation } from "./ask";
 import { buySummaries, expectationOf, type PurchaseProgress } from "./buy-summaries";
-import { type CompareRequest, compareRuns } from "./compare";
-import { costReport } from "./cost";
-import { detailOf, searchItems } from "./detail";
+import { Inspector } from "./inspector";
 import { type Outline, outlineOf } from "./outline";
 import { type RunSpec, Runs, type SimulationSpec } from "./runs";
-import { type SceneRequest, sceneOf } from "./scene";
-import { type SweepRequest, sweep } from "./sweep";
-import type { FixRequest } from "./tracer";
 
 export interface LoadProgress {
   stage: "Reading" | "Counting";
@@ -54,18 +40,12 @@ function inPercents(stage: LoadProgress["stage"], report?: (progress: LoadProgre
 }
 
 /** Everything the page may ask of one open file. */
-export class Engine {
+export class Engine extends Inspector {
   private transcript?: Transcript;
-  private current?: Runs;
+  private limit?: LogLimit;
   private readonly summaries = new Map<string, ModelSummary>();
   private spending?: AbortController;
-  private sweeping?: AbortController;
   private asking?: AbortController;
-
-  private get runs(): Runs {
-    if (!this.current) throw new Error("No transcript is open.");
-    return this.current;
-  }
 
   /** Opens a transcript or a workspace. `newerWork` takes the place of the workspace's own. */
   async open(file: Blob, onProgress?: (progress: LoadProgress) => void, newerWork?: Work): Promise<Opened> {
@@ -96,56 +76,25 @@ export class Engine {
     const conversation = at(this.transcript.conversations, index);
     const [meter, limit] = await Promise.all([loadMeter(conversation.model), limitOf(conversation)]);
     const metered = meterConversation(conversation, meter, inPercents("Counting", onProgress));
+    this.limit = limit;
     this.current = new Runs(metered, limit.limit, this.summaries);
     return outlineOf(this.transcript, index, this.current, limit);
   }
 
-  scene(request: SceneRequest) {
-    return sceneOf(this.runs, request);
+  private shareSource(choices: ShareChoices, spec: SimulationSpec): ShareSource {
+    const { transcript, limit, runs } = this;
+    if (!transcript || !limit) throw new Error("No transcript is open.");
+    const { metered, recorded } = runs;
+    return { ...choices, transcript, limit, metered, recorded, simulated: runs.simulated(spec) };
   }
 
-  detail(spec: RunSpec, moment: Moment, item: Item) {
-    return detailOf(this.runs.metered, this.runs.at(spec, moment), moment, item);
+  sensitiveText(choices: ShareChoices, spec: SimulationSpec) {
+    return describeFound(findInSource(this.shareSource(choices, spec)));
   }
 
-  search(spec: RunSpec, phrase: string) {
-    return searchItems(this.runs.metered, this.runs.of(spec), phrase);
-  }
-
-  exportView(spec: RunSpec, moment: Moment, target: TargetId) {
-    return exportView(sentViewAt(this.runs.metered, this.runs.at(spec, moment), moment), target);
-  }
-
-  exportMemory(spec: RunSpec, moment: Moment) {
-    return memoryText(this.runs.metered, this.runs.of(spec), moment);
-  }
-
-  underPressure(policy: Policy) {
-    return underPressure(this.runs.metered, policy);
-  }
-
-  atHalfTheHistory(policy: Policy) {
-    return atHalfTheHistory(this.runs.metered, policy);
-  }
-
-  fixes(request: FixRequest) {
-    return this.runs.tracer.fixes(request);
-  }
-
-  remarks(spec: RunSpec) {
-    return remarksOf(this.runs.metered, this.runs.of(spec));
-  }
-
-  neededFacts(spec: RunSpec) {
-    return neededFactsOf(this.runs.metered, this.runs.of(spec));
-  }
-
-  findings(spec: RunSpec) {
-    return { findings: findingsOf(this.runs.metered, this.runs.of(spec)), neededFacts: this.neededFacts(spec) };
-  }
-
-  compaction(spec: RunSpec, moment: Moment) {
-    return compactionOf(this.runs.metered, this.runs.of(spec), moment);
+  async sharedFile(choices: ShareChoices, spec: SimulationSpec, privacy: Privacy, keys: string[], template: string) {
+    const snapshot = snapshotOf(this.shareSource(choices, spec), privacy, keys);
+    return { name: snapshot.name, html: await sharedHtml(template, snapshot) };
   }
 
   askExpectation(spec: RunSpec, moment: Moment, settings: SummarizerSettings) {
@@ -160,36 +109,6 @@ export class Engine {
 
   stopAsking() {
     this.asking?.abort();
-  }
-
-  prices(model: string | undefined) {
-    return pricesOf(model);
-  }
-
-  cost(spec: RunSpec, pricing: Pricing) {
-    return costReport(this.runs, spec, pricing);
-  }
-
-  compare(request: CompareRequest) {
-    return compareRuns(this.runs, request);
-  }
-
-  score(spec: RunSpec, pricing: Pricing) {
-    return scoreOf(this.runs.metered, spec.policy ? this.runs.trial(spec) : this.runs.recorded, pricing);
-  }
-
-  sweep(request: SweepRequest, onPoints: (points: Point[]) => void) {
-    this.stopSweep();
-    this.sweeping = new AbortController();
-    return sweep(this.runs, request, this.sweeping.signal, onPoints);
-  }
-
-  stopSweep() {
-    this.sweeping?.abort();
-  }
-
-  models() {
-    return listModels();
   }
 
   expectation(spec: SimulationSpec, lastCall: number) {

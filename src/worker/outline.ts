@@ -1,3 +1,4 @@
+import type { Privacy } from "../export/share/snapshot";
 import type { LogLimit } from "../run/capacity";
 import { type Calibration, reportedOf } from "../run/recorded";
 import { isReply } from "../transcript/message";
@@ -27,11 +28,14 @@ export interface Outline {
   topicCalls: number[];
   /** The last call at which the log lost something. */
   lastLoss?: number;
+  /** Set in a shared file. */
+  shared?: { name: string; privacy: Privacy };
 }
 
 export function outlineOf(transcript: Transcript, conversation: number, runs: Runs, limit: LogLimit): Outline {
   const { metered } = runs;
   const { messages, model } = metered.conversation;
+  const topicStarts = metered.resolved?.topicStarts ?? topicStartsOf(messages);
   const { calls, calibration } = runs.recorded;
   return {
     format: transcript.format,
@@ -50,7 +54,7 @@ export function outlineOf(transcript: Transcript, conversation: number, runs: Ru
     calibration,
     rows: messages.map((_, index) => messageRow(messages, metered.structure, index)),
     reported: reportedOf(metered),
-    topicCalls: [...new Set(topicStartsOf(messages).map((start) => firstCallAfter(metered.structure, start)))].filter(
+    topicCalls: [...new Set(topicStarts.map((start) => firstCallAfter(metered.structure, start)))].filter(
       (call) => call > 1,
     ),
     lastLoss: calls.findLastIndex((call) => call.steps.length > 0) + 1 || undefined,

@@ -1,5 +1,7 @@
+import type { NeededFacts } from "../analysis/findings/needed-facts";
+import type { Restored } from "../export/share/restore";
 import type { Metered } from "../meter/meter";
-import type { Policy } from "../policy/policy";
+import { type Policy, policySchema } from "../policy/policy";
 import { withRecall } from "../run/recall";
 import { type RecordedRun, recorded } from "../run/recorded";
 import { replay, type SimulatedRun } from "../run/replay";
@@ -7,6 +9,7 @@ import type { Moment } from "../run/view-at";
 import { lookupIn } from "../summarize/cache";
 import type { ModelSummary } from "../summarize/request";
 import type { SummarizerSettings } from "../summarize/settings";
+import type { Run } from "../transcript/run";
 import { Tracer } from "./tracer";
 
 export interface SimulationSpec {
@@ -20,6 +23,9 @@ export type RunSpec = SimulationSpec | { policy?: undefined };
 
 const MOST_KEPT = 12;
 
+/** The same for equal policies, whatever the order of their fields. */
+const spellingOf = (policy: Policy) => JSON.stringify(policySchema.safeParse(policy).data);
+
 /** One conversation's runs. The latest few are kept, since scrubbing asks for the same one many times. */
 export class Runs {
   readonly recorded: RecordedRun;
@@ -30,8 +36,10 @@ export class Runs {
     readonly metered: Metered,
     limit: number,
     readonly summaries: Map<string, ModelSummary>,
+    /** In a shared file. */
+    private readonly frozen?: Restored,
   ) {
-    this.recorded = recorded(metered, { limit, reserve: 0 });
+    this.recorded = frozen?.recorded ?? recorded(metered, { limit, reserve: 0 });
   }
 
   /** Changes whenever the run would. */
@@ -50,7 +58,14 @@ export class Runs {
 
   /** A run that is not kept, for searches that try many. */
   trial({ policy, summarizer }: SimulationSpec): SimulatedRun {
-    return replay(this.metered, policy, lookupIn(this.summaries, summarizer));
+    const { simulated, lookup = lookupIn(this.summaries, summarizer) } = this.frozen ?? {};
+    if (simulated && spellingOf(simulated.policy) === spellingOf(policy)) return simulated;
+    return replay(this.metered, policy, lookup);
+  }
+
+  /** The score as it was on the original text, for the runs that a shared file stores. */
+  frozenFacts(run: Run): NeededFacts | undefined {
+    return [this.frozen?.recorded, this.frozen?.simulated].find((frozen) => frozen === run)?.neededFacts;
   }
 
   simulated(spec: SimulationSpec): SimulatedRun {

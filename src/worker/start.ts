@@ -1,4 +1,5 @@
 import { type Remote, wrap } from "comlink";
+import { createWorker } from "./create-worker";
 import type { Engine } from "./engine";
 
 export interface EngineHandle {
@@ -8,7 +9,7 @@ export interface EngineHandle {
 
 /** Each file gets its own worker, so a load can be cancelled mid-loop and a failed one leaves the open file alone. */
 export function startEngine(onDeath: () => void): EngineHandle {
-  const worker = new Worker(new URL("./entry.ts", import.meta.url), { type: "module" });
+  const worker = createWorker();
   worker.addEventListener("error", onDeath);
   return { engine: wrap<Engine>(worker), stop: () => worker.terminate() };
 }

@@ -48,7 +48,10 @@ const formsIn = memoizeWeakly((metered: Metered) => {
   const formOf = (parts: Part[]): Form => ({ parts, counted: metered.meter.countMessage(parts) });
   const variantsOf = memoizeWeakly((_parts: Part[]) => new Map<string, Form>());
   return {
-    reference: memoize((result: number) => formOf(referenceTo(metered, result))),
+    reference: memoize((result: number): Form => {
+      const parts = referenceTo(metered, result);
+      return { parts, counted: metered.resolved?.references[result] ?? metered.meter.countMessage(parts) };
+    }),
     placeholder: memoize((text: string) => formOf([textPart(text)])),
     reply(parts: Part[], reply: number, toolsToClear: string[], clearsReasoning: boolean): Form {
       const variants = variantsOf(parts);
@@ -59,6 +62,8 @@ const formsIn = memoizeWeakly((metered: Metered) => {
     },
   };
 });
+
+export const referenceSize = (metered: Metered, result: number): number => formsIn(metered).reference(result).counted;
 
 function compactedForm(view: WorkingView, item: number, settings: FormSettings): Form {
   const forms = formsIn(view.metered);

@@ -1,3 +1,4 @@
+import type { Metered } from "../../meter/meter";
 import { at, memoizeWeakly, sumOf } from "../../transcript/lists";
 import { isTyped, type Message } from "../../transcript/message";
 import type { Amount } from "../../transcript/run";
@@ -9,7 +10,10 @@ const turnStartsOf = memoizeWeakly((messages: readonly Message[]) =>
   messages.flatMap((message, index) => (isTyped(message) ? [index] : [])),
 );
 
-const STARTS_OF = { turn: turnStartsOf, topic: topicStartsOf };
+const STARTS_OF = {
+  turn: ({ conversation }: Metered) => turnStartsOf(conversation.messages),
+  topic: ({ conversation, resolved }: Metered) => resolved?.topicStarts ?? topicStartsOf(conversation.messages),
+};
 
 /** How many messages of the record come before the present call. */
 export const arrivedEnd = ({ view, call }: Session): number => at(view.metered.structure.callEnds, call - 1);
@@ -33,7 +37,7 @@ function keptTyped({ keepTyped }: SummarizeRung, session: Session): Set<number> 
 export function oldestStretch(rung: SummarizeRung, session: Session, target: Amount, growth: number): number[] {
   const { view } = session;
   const tailStart = view.tailStart(session.amount(rung.keep));
-  const starts = rung.cut === "round" ? undefined : STARTS_OF[rung.cut](view.messages);
+  const starts = rung.cut === "round" ? undefined : STARTS_OF[rung.cut](view.metered);
   // A turn or topic is finished only once the next one's first message has arrived.
   const latestStart = Math.min(tailStart, arrivedEnd(session) - 1);
   const end = starts ? (starts.findLast((start) => start <= latestStart) ?? 0) : tailStart;

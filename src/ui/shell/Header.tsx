@@ -1,9 +1,11 @@
 import { Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
 import { closeFile, openFile } from "../../store/file";
+import { IS_SHARED } from "../../store/is-shared";
 import { setTheme, useTheme } from "../../store/theme";
 import { FileButton } from "../common/FileButton";
 import { IconButton } from "../common/IconButton";
+import { SharedLabel } from "../share/SharedLabel";
 
 interface HeaderProps {
   /** Says what is open. */
@@ -19,16 +21,21 @@ export function Header({ title, modes, search, actions }: HeaderProps) {
     <header className="header">
       <div className="row header-title">
         <h1>
-          <button type="button" title="Back to the start" onClick={closeFile}>
-            ctxscope
-          </button>
+          {IS_SHARED ? (
+            "ctxscope"
+          ) : (
+            <button type="button" title="Back to the start" onClick={closeFile}>
+              ctxscope
+            </button>
+          )}
         </h1>
         {title}
+        {IS_SHARED && <SharedLabel />}
       </div>
       <div>{modes}</div>
       <div className="row header-actions">
         {search}
-        {title && (
+        {title && !IS_SHARED && (
           <FileButton className="button" onPick={openFile}>
             Open
           </FileButton>

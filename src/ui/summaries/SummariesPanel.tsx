@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { policyText } from "../../policy/policy";
+import { IS_SHARED } from "../../store/is-shared";
 import { returnToBought, usePurchase } from "../../store/purchase";
 import { counted } from "../../transcript/numbers";
 import { Section } from "../common/Section";
@@ -16,7 +17,16 @@ function tally({ total, byModel }: { total: number; byModel: number }): string {
   return `A model wrote ${byModel} of ${counted(total, "summary", "summaries")}.${rest}`;
 }
 
-export function SummariesPanel() {
+function SummariesTally() {
+  const { summaries } = useSceneField("run");
+  return (
+    <Section title="Summaries">
+      <p className="note">{tally(summaries)}</p>
+    </Section>
+  );
+}
+
+function SummariesShop() {
   const { summaries, policy } = useSceneField("run");
   const boughtFor = usePurchase((purchase) => purchase.boughtFor);
   const [isOpen, setOpen] = useState(false);
@@ -42,3 +52,5 @@ export function SummariesPanel() {
     </Section>
   );
 }
+
+export const SummariesPanel = IS_SHARED ? SummariesTally : SummariesShop;

@@ -4,6 +4,7 @@ import type { Chapter } from "../../analysis/trace/trace";
 import type { TraceReport } from "../../analysis/trace/trace-report";
 import { callsText, chapterClause, PRESENCE_WORDS, verdictOf } from "../../analysis/trace/trace-words";
 import { goToCall } from "../../store/choices";
+import { IS_SHARED } from "../../store/is-shared";
 import { inspect, select } from "../../store/navigation";
 import { setQuery } from "../../store/trace";
 import { AskDialog } from "../ask/AskDialog";
@@ -101,9 +102,20 @@ function Report({ trace }: { trace: TraceReport }) {
   );
 }
 
+function AskButton() {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <button type="button" className="button" onClick={() => setAsking(true)}>
+        Ask the model…
+      </button>
+      {isAsking && <AskDialog onClose={() => setAsking(false)} />}
+    </>
+  );
+}
+
 export function TracePanel() {
   const trace = useSceneField("trace");
-  const [isAsking, setAsking] = useState(false);
   return (
     <>
       {trace && (
@@ -113,10 +125,7 @@ export function TracePanel() {
       )}
       {!trace && <Remarks />}
       {trace && ("error" in trace ? <p className="alert">{trace.error}</p> : <Report trace={trace} />)}
-      <button type="button" className="button" onClick={() => setAsking(true)}>
-        Ask the model…
-      </button>
-      {isAsking && <AskDialog onClose={() => setAsking(false)} />}
+      {!IS_SHARED && <AskButton />}
     </>
   );
 }

@@ -1,0 +1,152 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
+import { App, expect, samplePath, test } from "./setup/app";
+import { ctxscope, reportOf } from "./setup/command";
+
+const SECRET = `ghp_${"Zq8Lw3Xk9Vb2Nm7Rt5Yp1Hd4Fg6Js0Ac"}`;
+const OWN_KEY = "own-9fK2mQ7xW4zR";
+const MARKUP = '</script><img src=x onerror="document.title=`ran`"><!--';
+const SAMPLE = samplePath("billing-migration.json");
+
+const planted = {
+  name: "planted.json",
+  mimeType: "application/json",
+  buffer: Buffer.from(
+    JSON.stringify([
+      { role: "user", content: `${MARKUP} Use ${SECRET} or ${OWN_KEY} in /Users/zephyrine/app` },
+      { role: "assistant", content: "I will write to quillon@example.org." },
+    ]),
+  ),
+};
+
+/** The file with its packed parts unpacked, since a search of base64 would find nothing. */
+const unpacked = (html) =>
+  html.replace(/(?<=application\/gzip" id="\w+">)[^<]+/g, (base64) => gunzipSync(Buffer.from(base64, "base64")));
+
+async function share(app, privacy) {
+  await app.chooseExport("Interactive HTML file");
+  if (privacy) await app.dialog.getByRole("radio", { name: privacy }).check();
+  const file = await app.download(app.button("Download", app.dialog));
+  await app.button("Close", app.dialog).click();
+  return file;
+}
+
+/** Opens a file from disk, offline, and fails on any request, error or use of storage. */
+async function withShared(browser, path, check) {
+  const context = await browser.newContext({ offline: true, viewport: { width: 1440, height: 900 } });
+  const page = await context.newPage();
+  const url = pathToFileURL(path).href;
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on(
+    "request",
+    (request) => request.url() === url || /^(blob|data):/.test(request.url()) || faults.push(request.url()),
+  );
+  await page.goto(url);
+  const shared = new App(page);
+  await expect(shared.gauge).toBeVisible();
+  await check(shared, page);
+  expect(await page.evaluate(async () => localStorage.length + (await indexedDB.databases()).length)).toBe(0);
+  expect(faults).toEqual([]);
+  await context.close();
+}
+
+for (const privacy of ["Redacted", "Shape only"]) {
+  test(`${privacy}: the file opens offline where it was left, and its controls are live`, async ({
+    app,
+    browser,
+    provider,
+  }) => {
+    await app.openUnderPressure();
+    await app.button("Use my API key…").click();
+    await app.useProvider(provider);
+    await app.button("Summarize all").click();
+    await expect(app.dialog).toContainText(/A model wrote ([1-9]) of \1 summar/);
+    await app.button("Close").click();
+    await app.step(/Summarize/);
+    const [tokens, steps] = [await app.tokens(), await app.steps.getByRole("button").allInnerTexts()];
+    const { path, text } = await share(app, privacy);
+    expect(unpacked(text)).not.toContain(provider.key);
+    expect(unpacked(text)).not.toContain(provider.baseUrl("openai"));
+
+    await withShared(browser, path, async (shared, page) => {
+      await expect(page.getByRole("banner")).toContainText(`Shared file · ${privacy.toLowerCase()}`);
+      expect(await shared.tokens()).toBe(tokens);
+      expect(await shared.steps.getByRole("button").allInnerTexts()).toEqual(steps);
+      await expect(page.getByRole("region", { name: "Summaries" })).toContainText(/A model wrote ([1-9]) of \1/);
+      await expect(page.getByRole("button", { name: /API key|^Open$/ })).toHaveCount(0);
+      const slider = page.getByRole("slider", { name: /Trigger/ }).first();
+      await slider.press("End");
+      await expect.poll(() => shared.tokens()).not.toBe(tokens);
+      await shared.button("Compare").click();
+      await expect(page.getByRole("columnheader", { name: "Peak" })).toBeVisible();
+      await shared.button("Export").click();
+      await expect(page.getByRole("menuitem", { name: /HTML file|link|workspace/i })).toHaveCount(0);
+    });
+  });
+}
+
+test("no planted secret or key is exported, and markup stays text", async ({ app, page, browser, provider }) => {
+  await app.open(planted);
+  await expect(app.table).toContainText(MARKUP);
+  await app.button("What if").click();
+  await app.button("Use my API key…").click();
+  await app.useProvider(provider, "openai", OWN_KEY);
+  await app.button("Close").click();
+  await app.chooseExport("Interactive HTML file");
+  await expect(app.dialog).toContainText(/1 likely secret.*1 e-mail address.*1 home folder/);
+  await expect(app.dialog).not.toContainText(SECRET);
+  await app.button("Close", app.dialog).click();
+
+  const whole = unpacked((await share(app, "As it is")).text);
+  expect([whole.includes(SECRET), whole.includes(OWN_KEY)]).toEqual([true, false]);
+  const [shape, redacted] = [await share(app, "Shape only"), await share(app)];
+  for (const { text } of [shape, redacted]) {
+    expect([SECRET, OWN_KEY, "/zephyrine", "quillon@"].filter((word) => unpacked(text).includes(word))).toEqual([]);
+  }
+  await withShared(browser, redacted.path, async (shared, sharedPage) => {
+    await shared.row(MARKUP).click();
+    await expect(shared.details).toContainText(`${MARKUP} Use [secret-1] or [key] in /Users/[user-1]/app`);
+    for (const each of [page, sharedPage]) {
+      await expect(each.locator("img[onerror]")).toHaveCount(0);
+      await expect(each).not.toHaveTitle("ran");
+    }
+  });
+});
+
+function exportedBy(...args) {
+  const { stdout, stderr, status } = ctxscope("export", ...args, "--to", "html");
+  const path = test.info().outputPath("shared.html");
+  writeFileSync(path, stdout);
+  return { path, stderr, status };
+}
+
+test("the command line exports a policy, a call and a trace", async ({ browser }) => {
+  const policy = test.info().outputPath("policy.json");
+  writeFileSync(policy, JSON.stringify({ version: 1, limit: 99_000, ladder: [{ strategy: "window" }] }));
+  const run = [SAMPLE, "--policy", policy, "--budget", "6000"];
+  const { path } = exportedBy(...run, "--call", "20", "--trace", "legacy_invoices");
+  await withShared(browser, path, async (shared, page) => {
+    expect(await shared.tokens()).toBe(reportOf(...run).calls[19].tokens);
+    await expect(page.getByLabel("Trace a phrase")).toHaveValue("legacy_invoices");
+    await expect(shared.details).toContainText("Its life");
+    await expect(shared.button("Ask the model…")).toHaveCount(0);
+  });
+});
+
+test("the command line redacts by default, and a shape refuses what needs text", async ({ browser }) => {
+  const file = test.info().outputPath(planted.name);
+  writeFileSync(file, planted.buffer);
+  const holdsSecret = ({ path }) => unpacked(readFileSync(path, "utf8")).includes(SECRET);
+  const redacted = exportedBy(file);
+  expect(redacted.stderr).toContain("redacted: 1 likely secret, 1 e-mail address, 1 home folder");
+  expect(holdsSecret(redacted)).toBe(false);
+  expect(holdsSecret(exportedBy(file, "--no-redact"))).toBe(true);
+  expect(exportedBy(file, "--no-redact", "--shape-only").status).toBe(2);
+  await withShared(browser, exportedBy(SAMPLE, "--shape-only").path, async (shared, page) => {
+    await page.getByRole("tab", { name: "Findings" }).click();
+    await expect(page.getByText("This file holds no text")).toBeVisible();
+    await expect(shared.details).not.toContainText("Needed facts");
+  });
+});

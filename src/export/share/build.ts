@@ -1,0 +1,123 @@
+import type { Metered } from "../../meter/meter";
+import { passagesOf } from "../../policy/pinned-phrases";
+import type { Policy } from "../../policy/policy";
+import { referenceSize } from "../../policy/strategies/compact-forms";
+import type { LogLimit } from "../../run/capacity";
+import type { RecordedRun } from "../../run/recorded";
+import type { SimulatedRun } from "../../run/replay";
+import type { Message } from "../../transcript/message";
+import { isPlan } from "../../transcript/plan";
+import { parseArguments } from "../../transcript/text";
+import { topicStartsOf } from "../../transcript/topics";
+import type { Conversation, ToolDefinition, Transcript } from "../../transcript/transcript";
+import type { SavedView } from "../saved-view";
+import { type Filter, filterParts, ifGiven } from "./filter";
+import { freeze, freezeSimulated, paidSummariesOf } from "./freeze";
+import { SNAPSHOT_VERSION, type Snapshot } from "./snapshot";
+
+/** What the user chose, as against what the file holds. */
+export interface ShareChoices {
+  name: string;
+  view: SavedView;
+  summarizerModel: string;
+  prices: Snapshot["prices"];
+}
+
+export interface ShareSource extends ShareChoices {
+  transcript: Pick<Transcript, "format" | "formatName" | "warnings">;
+  metered: Metered;
+  limit: LogLimit;
+  recorded: RecordedRun;
+  /** Its policy takes the place of the view's. */
+  simulated?: SimulatedRun;
+}
+
+function filterMessage(message: Message, filter: Filter): Message {
+  const { role, origin, isDeveloper, isError, unreadable, usage, time } = message;
+  return {
+    ...{ role, origin, isDeveloper, isError, unreadable, usage, time },
+    parts: filterParts(message.parts, filter),
+    name: filter.privacy === "shape" ? undefined : ifGiven(message.name, filter.prose),
+    toolCallId: ifGiven(message.toolCallId, filter.id),
+    toolName: ifGiven(message.toolName, filter.label),
+  };
+}
+
+function filterTool({ name, description, parameters }: ToolDefinition, filter: Filter): ToolDefinition {
+  if (filter.privacy === "shape") return { name: filter.label(name) };
+  return {
+    name: filter.label(name),
+    description: ifGiven(description, filter.prose),
+    parameters: ifGiven(parameters, (schema) => parseArguments(filter.json(JSON.stringify(schema)))),
+  };
+}
+
+const filterConversation = (conversation: Conversation, filter: Filter): Conversation => ({
+  title: filter.privacy === "shape" ? "Conversation" : filter.prose(conversation.title),
+  thread: conversation.thread,
+  model: ifGiven(conversation.model, filter.label),
+  limit: conversation.limit,
+  tools: conversation.tools.map((tool) => filterTool(tool, filter)),
+  messages: conversation.messages.map((message) => filterMessage(message, filter)),
+  edits: conversation.edits.map(({ kind, at, removed, inserted, replaced, trigger }) => ({
+    ...{ kind, at, removed, inserted },
+    replaced: replaced.map(({ message, text }) => ({ message, text: filter.prose(text) })),
+    trigger: ifGiven(trigger, filter.label),
+  })),
+});
+
+const filterPolicy = (policy: Policy, { label, phrase }: Filter): Policy => ({
+  ...policy,
+  model: ifGiven(policy.model, label),
+  pins: { ...policy.pins, phrases: policy.pins.phrases.map((each) => phrase(each)) },
+  ladder: policy.ladder.map((rung) => ({
+    ...rung,
+    ...("placeholder" in rung && { placeholder: ifGiven(rung.placeholder, label) }),
+    ...("excludeTools" in rung && { excludeTools: rung.excludeTools.map((tool) => label(tool)) }),
+  })),
+});
+
+function filterView({ view, simulated }: ShareSource, filter: Filter): SavedView {
+  const { mode, call, step, selected, tab, query, sizing, grouping } = view;
+  const shown = { call, step, selected, sizing, grouping, policy: simulated && filterPolicy(simulated.policy, filter) };
+  if (filter.privacy === "shape") {
+    return { ...shown, mode: mode === "tune" ? "whatIf" : mode, tab: tab === "memory" ? tab : "message" };
+  }
+  return { ...shown, mode, tab, query: query && { text: filter.phrase(query.text), isRegex: query.isRegex } };
+}
+
+const resolvedPhrases = ({ metered, simulated }: ShareSource, filter: Filter): Snapshot["phrases"] =>
+  (simulated?.policy.pins.phrases ?? []).map((phrase) => ({
+    phrase: filter.phrase(phrase),
+    passages: metered.counted.flatMap((_, message) =>
+      passagesOf(metered, message, phrase).map(({ text, counted }) => ({ message, text: filter.prose(text), counted })),
+    ),
+  }));
+
+export function buildSnapshot(source: ShareSource, filter: Filter): Snapshot {
+  const { transcript, metered, limit, recorded, simulated } = source;
+  const { messages } = metered.conversation;
+  const isShape = filter.privacy === "shape";
+  return {
+    version: SNAPSHOT_VERSION,
+    privacy: filter.privacy,
+    name: isShape ? "transcript" : filter.prose(source.name),
+    format: transcript.format,
+    formatName: transcript.formatName,
+    warnings: isShape ? [] : transcript.warnings.map((warning) => filter.prose(warning)),
+    limit,
+    conversation: filterConversation(metered.conversation, filter),
+    counted: metered.counted,
+    countedFixed: metered.countedFixed,
+    plans: messages.flatMap((message, index) => (isPlan(message) ? index : [])),
+    topicStarts: topicStartsOf(messages),
+    references: messages.map(({ role }, index) => (role === "tool" ? referenceSize(metered, index) : 0)),
+    phrases: resolvedPhrases(source, filter),
+    summaries: simulated ? paidSummariesOf(simulated, filter) : [],
+    recorded: { ...freeze(metered, recorded, filter), calibration: recorded.calibration },
+    simulated: simulated && freezeSimulated(metered, simulated, filter),
+    view: filterView(source, filter),
+    summarizerModel: filter.label(source.summarizerModel),
+    prices: Object.fromEntries(Object.entries(source.prices).map(([model, edits]) => [filter.label(model), edits])),
+  };
+}

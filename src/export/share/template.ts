@@ -1,0 +1,7 @@
+/** Beside the site's index.html. */
+export const TEMPLATE_FILE = "share-template.html";
+
+export const PAYLOAD_ID = "snapshot";
+
+export const payloadElement = (payload: string): string =>
+  `<script type="application/gzip" id="${PAYLOAD_ID}">${payload}</script>`;

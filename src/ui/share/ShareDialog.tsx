@@ -1,0 +1,93 @@
+import "./share.css";
+import { useCallback, useState } from "react";
+import { type FoundKind, KIND_NAMES } from "../../export/share/found";
+import { PRIVACY_NAMES, type Privacy } from "../../export/share/snapshot";
+import { TEMPLATE_FILE } from "../../export/share/template";
+import { useChoices } from "../../store/choices";
+import { currentFile } from "../../store/file";
+import { usePricing } from "../../store/pricing";
+import { currentView } from "../../store/saved-view";
+import { useSummarizer } from "../../store/summarizer";
+import { counted } from "../../transcript/numbers";
+import { Dialog } from "../common/Dialog";
+import { download, withoutExtension } from "../common/download";
+import { Section } from "../common/Section";
+import { useAnswer } from "../common/use-answer";
+
+const EFFECTS: Record<Privacy, string> = {
+  redacted: "What was found becomes placeholders. Images are left out.",
+  shape: "No text: only sizes, fates, times and the names of tools and models.",
+  whole: "All the text and images, with everything that was found.",
+};
+
+function currentWork() {
+  const { settings } = useSummarizer.getState();
+  const { name } = currentFile().source;
+  const choices = { name, view: currentView(), summarizerModel: settings.model, prices: usePricing.getState().edited };
+  return [choices, { policy: useChoices.getState().policy, summarizer: settings }] as const;
+}
+
+async function downloadSharedFile(privacy: Privacy): Promise<void> {
+  const response = await fetch(TEMPLATE_FILE).catch(() => {
+    throw new Error("The server that this page came from does not answer. Start it again, then try once more.");
+  });
+  const keys = Object.values(useSummarizer.getState().keys);
+  const { name, html } = await currentFile().engine.sharedFile(...currentWork(), privacy, keys, await response.text());
+  download(`${withoutExtension(name)}.ctxscope.html`, html, "text/html");
+}
+
+const FoundList = ({ found }: { found: FoundKind[] }) => (
+  <ul className="share-found">
+    {found.map(({ kind, count, examples }) => (
+      <li key={kind}>
+        <span className={count > 0 ? undefined : "muted"}>{counted(count, ...KIND_NAMES[kind])}</span>
+        <code className="clamp muted">{examples.join(", ")}</code>
+      </li>
+    ))}
+  </ul>
+);
+
+export function ShareDialog({ onClose }: { onClose(): void }) {
+  const found = useAnswer(useCallback(() => currentFile().engine.sensitiveText(...currentWork()), []));
+  const [privacy, setPrivacy] = useState<Privacy>("redacted");
+  const [{ isBusy, error }, setStatus] = useState<{ isBusy?: boolean; error?: string }>({});
+  const start = () => {
+    setStatus({ isBusy: true });
+    downloadSharedFile(privacy).then(
+      () => setStatus({}),
+      ({ message }: Error) => setStatus({ error: message }),
+    );
+  };
+  return (
+    <Dialog title="Export: interactive HTML file" onClose={onClose}>
+      <p className="muted">
+        This conversation as you see it now, with live controls. It opens from disk, needs no network and never holds
+        your API key.
+      </p>
+      <Section title="Found in it">
+        {found ? <FoundList found={found} /> : <p className="muted">Looking…</p>}
+        <p className="note">Detection can miss things, and does not look for names, phone numbers or private code.</p>
+      </Section>
+      <div className="share-choices" role="radiogroup" aria-label="What goes in">
+        {(Object.keys(PRIVACY_NAMES) as Privacy[]).map((option) => (
+          <label key={option} className="card">
+            <input type="radio" name="privacy" checked={option === privacy} onChange={() => setPrivacy(option)} />
+            <b>{PRIVACY_NAMES[option]}</b>
+            <span className="note">{EFFECTS[option]}</span>
+          </label>
+        ))}
+      </div>
+      {error && (
+        <p className="alert" role="alert">
+          {error}
+        </p>
+      )}
+      <div className="row">
+        <span className="note">The numbers you see now stay the same, whichever you choose.</span>
+        <button type="button" className="button primary push" disabled={!found || isBusy} onClick={start}>
+          {isBusy ? "Packing…" : "Download"}
+        </button>
+      </div>
+    </Dialog>
+  );
+}

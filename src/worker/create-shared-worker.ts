@@ -1,0 +1,3 @@
+import InlineWorker from "./shared-entry?worker&inline";
+
+export const createWorker = (): Worker => new InlineWorker();

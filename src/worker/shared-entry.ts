@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { SharedEngine } from "./shared-engine";
+
+expose(new SharedEngine());
