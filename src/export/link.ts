@@ -1,6 +1,6 @@
-import { z } from "zod";
 import { type Policy, parsePolicy } from "../policy/policy";
 import { InputError } from "../transcript/input-error";
+import { z } from "../transcript/zod";
 import { type SavedView, savedViewSchema } from "./saved-view";
 
 const LINK_VERSION = 1;

@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { policySchema } from "../policy/policy";
+import { z } from "../transcript/zod";
 
 /** What is on screen, as a link, a workspace and a shared file keep it. What one leaves out opens as usual. */
 export const savedViewSchema = z

@@ -1,6 +1,6 @@
-import { z } from "zod";
 import { policySchema } from "../policy/policy";
 import { InputError } from "../transcript/input-error";
+import { z } from "../transcript/zod";
 import { savedViewSchema } from "./saved-view";
 
 const FORMAT = "ctxscope-workspace";

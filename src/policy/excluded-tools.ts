@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { speakerOf } from "../transcript/speaker";
+import { z } from "../transcript/zod";
 import type { WorkingView } from "./working-view";
 
 export const excludeToolsField = z.array(z.string().min(1)).default([]);

@@ -1,8 +1,8 @@
-import { z } from "zod";
 import { at } from "../transcript/lists";
 import { isTyped, type Message } from "../transcript/message";
 import { isPlan } from "../transcript/plan";
 import type { PinReason, PinSpan } from "../transcript/run";
+import { z } from "../transcript/zod";
 import type { WorkingView } from "./working-view";
 
 export const pinsSchema = z.strictObject({

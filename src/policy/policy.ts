@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { InputError } from "../transcript/input-error";
+import { z } from "../transcript/zod";
 import { pinsSchema } from "./pins";
 import { ofBudget, sizeSchema } from "./size";
 import { rungSchema } from "./strategies/registry";

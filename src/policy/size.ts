@@ -1,5 +1,5 @@
-import { z } from "zod";
 import type { Amount } from "../transcript/run";
+import { z } from "../transcript/zod";
 
 const fraction = z.strictObject({ unit: z.literal("fraction"), value: z.number().min(0).max(1) });
 const countOf = <Unit extends string>(...units: [Unit, ...Unit[]]) =>

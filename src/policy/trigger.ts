@@ -1,5 +1,5 @@
-import { z } from "zod";
 import type { Firing } from "../transcript/run";
+import { z } from "../transcript/zod";
 import type { Session } from "./session";
 import { sizeSchema } from "./size";
 

@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { parseArguments } from "../transcript/text";
+import { z } from "../transcript/zod";
 import { ModelError } from "./failures";
 import type { Section } from "./sections";
 

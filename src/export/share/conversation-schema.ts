@@ -1,4 +1,4 @@
-import { z } from "zod";
+import { z } from "../../transcript/zod";
 
 export const roleSchema = z.enum(["system", "user", "assistant", "tool"]);
 export const editKindSchema = z.enum(["compaction", "clearing", "trim"]);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import { z } from "../../transcript/zod";
 import { editKindSchema, partsSchema, roleSchema } from "./conversation-schema";
 
 const number = z.number();

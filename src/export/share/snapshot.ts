@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { InputError } from "../../transcript/input-error";
+import { z } from "../../transcript/zod";
 import { savedViewSchema } from "../saved-view";
 import { conversationSchema } from "./conversation-schema";
 import { frozenRecordedSchema, frozenSimulatedSchema, modelSummarySchema } from "./run-schema";

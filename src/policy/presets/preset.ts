@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type { z } from "../../transcript/zod";
 import type { Capacity, policySchema } from "../policy";
 
 export interface Preset {

@@ -1,7 +1,7 @@
-import { z } from "zod";
 import { shrinkToFit } from "../../meter/fit";
 import { at, sumOf } from "../../transcript/lists";
 import type { Idleness } from "../../transcript/run";
+import { z } from "../../transcript/zod";
 import type { Backlog } from "../backlog";
 import type { Session } from "../session";
 import { clipParts } from "../shorten";

@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { at } from "../../transcript/lists";
+import { z } from "../../transcript/zod";
 import type { Backlog } from "../backlog";
 import { EXCLUDE_TOOLS_SETTING, excludeToolsField, isExcludedResult } from "../excluded-tools";
 import type { Session } from "../session";

@@ -1,6 +1,6 @@
-import { z } from "zod";
 import { at, sumOf } from "../../transcript/lists";
 import { toolCallsOf } from "../../transcript/message";
+import { z } from "../../transcript/zod";
 import type { Backlog } from "../backlog";
 import { EXCLUDE_TOOLS_SETTING, excludeToolsField, isExcludedResult } from "../excluded-tools";
 import type { Session } from "../session";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import { z } from "../../transcript/zod";
 import { clip, clipSchema } from "./clip";
 import { compact, compactSchema } from "./compact";
 import { evict, evictSchema } from "./evict";

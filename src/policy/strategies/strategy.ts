@@ -1,5 +1,5 @@
-import { z } from "zod";
 import type { Amount, Idleness } from "../../transcript/run";
+import { z } from "../../transcript/zod";
 import type { Session } from "../session";
 import { type Size, sizeSchema } from "../size";
 import { triggerSchema } from "../trigger";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import { z } from "../../transcript/zod";
 import { ofBudget, sizeSchema, tokenSizeSchema } from "../size";
 import { rungFields, type Setting, TAIL_UNITS, TAKE_ALL_SETTING, takeAllField } from "./strategy";
 

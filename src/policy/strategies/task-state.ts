@@ -1,9 +1,9 @@
-import { z } from "zod";
 import { cutToCap } from "../../summarize/cut-to-cap";
 import { at, memoizeWeakly, sumOf } from "../../transcript/lists";
 import { textPart, toolCallsOf } from "../../transcript/message";
 import type { Amount, Insert, Item } from "../../transcript/run";
 import { spokenText } from "../../transcript/text";
+import { z } from "../../transcript/zod";
 import type { Session } from "../session";
 import { ofBudget, sizeSchema, tokenSizeSchema } from "../size";
 import { HEADINGS } from "../task-state/entries";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import { z } from "../../transcript/zod";
 import { sizeSchema } from "../size";
 import { rungFields, type Strategy, TAIL_UNITS, TAKE_ALL_SETTING, takeAllField } from "./strategy";
 
