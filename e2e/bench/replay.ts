@@ -6,6 +6,10 @@ import { DEFAULT_PRESET, NAIVE_PRESET, policyFrom } from "../../src/policy/prese
 import { trimming } from "../../src/policy/presets/testing/langchain";
 import { usualCapacity } from "../../src/run/capacity";
 import { replay } from "../../src/run/replay";
+import { median } from "../../src/transcript/lists";
+
+const WARM_UPS = 10;
+const TIMED = 11;
 
 const [conversation] = importTranscript(readFileSync(process.argv[2], "utf8")).conversations;
 const metered = meterConversation(conversation, await loadMeter(conversation.model));
@@ -13,12 +17,12 @@ const capacity = usualCapacity(200_000);
 
 async function medianTime(work) {
   const times = [];
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < WARM_UPS + TIMED; round++) {
     const start = performance.now();
     await work();
     times.push(performance.now() - start);
   }
-  return times.sort((a, b) => a - b)[2];
+  return median(times.slice(WARM_UPS));
 }
 
 const trim = trimming(

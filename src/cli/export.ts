@@ -1,6 +1,6 @@
 import { memoryText } from "../export/memory";
 import { exportView, TARGETS, type TargetId } from "../export/targets";
-import { memoryKey } from "../policy/strategies/compact";
+import { memoryKey } from "../policy/strategies/compact-forms";
 import { isCold, withRecall } from "../run/recall";
 import { SENT, sentViewAt, viewAt } from "../run/view-at";
 import { InputError } from "../transcript/input-error";

@@ -1,5 +1,5 @@
 import type { Metered } from "../meter/meter";
-import { memoryKey } from "../policy/strategies/compact";
+import { memoryKey } from "../policy/strategies/compact-forms";
 import { isCold } from "../run/recall";
 import { type Moment, viewAt } from "../run/view-at";
 import type { Run } from "../transcript/run";

@@ -7,4 +7,4 @@ export const excludeToolsField = z.array(z.string().min(1)).default([]);
 export const EXCLUDE_TOOLS_SETTING = { key: "excludeTools", label: "Never these tools", type: "names" } as const;
 
 export const isExcludedResult = (view: WorkingView, result: number, excludeTools: readonly string[]): boolean =>
-  excludeTools.includes(speakerOf(view.messages, view.metered.structure, result));
+  excludeTools.length > 0 && excludeTools.includes(speakerOf(view.messages, view.metered.structure, result));

@@ -20,7 +20,7 @@ export function firingOf(trigger: Trigger, session: Session): Firing | undefined
     const rounds = call - 1;
     return trigger.value === 1 || (rounds > 0 && rounds % trigger.value === 0) ? trigger : undefined;
   }
-  const threshold = session.amount(trigger);
-  const measured = session.view.measure(threshold.unit);
-  return measured > threshold.value ? { ...threshold, measured } : undefined;
+  const { unit, value } = session.amount(trigger);
+  const measured = session.view.measure(unit);
+  return measured > value ? { unit, value, measured } : undefined;
 }

@@ -1,13 +1,20 @@
 import type { Metered } from "../meter/meter";
-import { at } from "../transcript/lists";
+import { at, memoizeWeakly } from "../transcript/lists";
 import { isTyped, type Message, type Part } from "../transcript/message";
 import type { Amount, Insert, Item, Measure, Removal, Replacement, Step } from "../transcript/run";
 import { groupOf } from "../transcript/structure";
 
-const COUNTED_UNITS = ["messages", "results", "rounds", "turns"] as const;
-
 // Up to here, finding each removed item costs less than a pass over the view.
 const FEW_REMOVALS = 16;
+
+const UNITS = { tool: "results", assistant: "rounds" } as const;
+
+/** What each message counts as, beside a message. Messages come in many shapes, which makes them slow to ask. */
+const unitsOf = memoizeWeakly((messages: readonly Message[]) =>
+  messages.map((message) => (isTyped(message) ? "turns" : UNITS[message.role as keyof typeof UNITS])),
+);
+
+type StepHeading = Pick<Step, "id" | "cause" | "firing" | "target" | "edit">;
 
 const noChanges = (): Pick<Step, "removals" | "replacements" | "insertions"> => ({
   removals: [],
@@ -29,6 +36,7 @@ export class WorkingView {
 
   /** Each item's present size; zero while it is out of the view. */
   private readonly sent: number[];
+  private readonly units: (Measure | undefined)[];
   private readonly replaced = new Map<Item, Replacement>();
   private readonly positions = new Map<Item, number>();
   private readonly amounts = { tokens: 0, messages: 0, results: 0, rounds: 0, turns: 0 };
@@ -39,6 +47,7 @@ export class WorkingView {
     readonly scale: number,
   ) {
     this.messages = metered.conversation.messages;
+    this.units = unitsOf(this.messages);
     this.sizes = metered.counted.map((counted) => this.scaled(counted));
     this.fixed = this.scaled(metered.countedFixed);
     this.sent = new Array(this.sizes.length).fill(0);
@@ -69,9 +78,11 @@ export class WorkingView {
   weigh(item: Item, unit: Measure): number {
     if (unit === "tokens") return this.sentSize(item);
     if (unit === "messages") return 1;
-    const message = this.messages[item];
-    if (!message) return 0;
-    return Number(unit === "turns" ? isTyped(message) : message.role === (unit === "results" ? "tool" : "assistant"));
+    return this.units[item] === unit ? 1 : 0;
+  }
+
+  isResult(item: Item): boolean {
+    return this.units[item] === "results";
   }
 
   sentSize(item: Item): number {
@@ -121,7 +132,7 @@ export class WorkingView {
   /** As `tailStart`, but only tool results count towards a tail in tokens. */
   resultTailStart(tail: Amount): number {
     if (tail.unit !== "tokens") return this.tailStart(tail);
-    return this.tailStart(tail, (item) => (this.messages[item]?.role === "tool" ? this.sentSize(item) : 0));
+    return this.tailStart(tail, (item) => (this.isResult(item) ? this.sentSize(item) : 0));
   }
 
   /** A round may include a harness's copy of a call or result, which a simulation never holds. */
@@ -173,20 +184,34 @@ export class WorkingView {
   }
 
   /** Records whatever `change` does as one step. */
-  step(heading: Pick<Step, "id" | "cause" | "firing" | "target" | "edit">, change: () => Step["idle"]): Step {
+  step({ id, cause, firing, target, edit }: StepHeading, change: () => Step["idle"]): Step {
     const before = this.tokens;
     const idle = change();
-    const { changes } = this;
+    const { removals, replacements, insertions } = this.changes;
+    this.updateItems(this.changes);
     this.changes = noChanges();
-    this.updateItems(changes);
-    const changed = changes.removals.length + changes.replacements.length + changes.insertions.length > 0;
-    return { ...heading, ...changes, before, after: this.tokens, idle: changed ? undefined : idle };
+    const changed = removals.length + replacements.length + insertions.length > 0;
+    // Spelled out: spreading here took a third of a replay.
+    return {
+      id,
+      cause,
+      firing,
+      target,
+      edit,
+      removals,
+      replacements,
+      insertions,
+      before,
+      after: this.tokens,
+      idle: changed ? undefined : idle,
+    };
   }
 
   private updateItems({ removals, insertions }: Pick<Step, "removals" | "insertions">): void {
     if (removals.length > FEW_REMOVALS || insertions.length > 0) {
-      this.items = [...new Set(this.items)].filter((item) => this.holds(item));
-      if (insertions.length > 0) this.items.sort((a, b) => this.positionOf(a) - this.positionOf(b) || a - b);
+      this.items = this.items.filter((item) => this.holds(item));
+      if (insertions.length === 0) return;
+      this.items = [...new Set(this.items)].sort((a, b) => this.positionOf(a) - this.positionOf(b) || a - b);
       return;
     }
     for (const { item } of removals) {
@@ -197,8 +222,14 @@ export class WorkingView {
 
   private resize(item: Item, tokens: number): void {
     const presence = Math.sign(tokens) - Math.sign(this.sentSize(item));
-    if (presence !== 0) for (const unit of COUNTED_UNITS) this.amounts[unit] += presence * this.weigh(item, unit);
-    this.amounts.tokens += tokens - this.sentSize(item);
+    const { amounts } = this;
+    if (presence !== 0) {
+      amounts.messages += presence;
+      amounts.results += presence * this.weigh(item, "results");
+      amounts.rounds += presence * this.weigh(item, "rounds");
+      amounts.turns += presence * this.weigh(item, "turns");
+    }
+    amounts.tokens += tokens - this.sentSize(item);
     this.sent[item] = tokens;
   }
 }

@@ -1,5 +1,5 @@
 import type { Metered } from "../meter/meter";
-import { memoryKey } from "../policy/strategies/compact";
+import { memoryKey } from "../policy/strategies/compact-forms";
 import { at, sumOf } from "../transcript/lists";
 import { textPart } from "../transcript/message";
 import type { Insert, Item, Step } from "../transcript/run";

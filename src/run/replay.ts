@@ -4,14 +4,15 @@ import { budgetOf, type Policy } from "../policy/policy";
 import { Session, type SummaryUse } from "../policy/session";
 import type { Size } from "../policy/size";
 import { clipMessage, clipNewestRound, newestRoundOverflows } from "../policy/strategies/clip";
+import type { CompactRung } from "../policy/strategies/compact";
 import { oversizedArrivals } from "../policy/strategies/compact-arrivals";
 import { type Rung, strategyOf } from "../policy/strategies/registry";
 import { firingOf } from "../policy/trigger";
 import { WorkingView } from "../policy/working-view";
 import type { SummaryLookup } from "../summarize/request";
-import { at } from "../transcript/lists";
-import { isFromCompaction } from "../transcript/message";
+import { at, memoize } from "../transcript/lists";
 import type { Call, Run, Step } from "../transcript/run";
+import { harnessInsertsOf } from "../transcript/structure";
 
 export interface SimulatedRun extends Run {
   kind: "simulated";
@@ -23,16 +24,17 @@ export interface SimulatedRun extends Run {
 export const ARRIVAL_CAP = "arrival-cap";
 export const CLIP_FIRST = "clip-first";
 
-export const rungStepId = (index: number): string => `rung-${index}`;
+export const rungStepId = memoize((index: number): string => `rung-${index}`);
 
 export const isRungStep = (id: string): boolean => id.startsWith("rung-");
 
 const wholeBudget = ({ budget }: Session): Size => ({ unit: "tokens", value: budget });
 
+const capsArrivals = (rung: Rung): rung is CompactRung =>
+  rung.strategy === "compact" && rung.enabled && rung.arrivalCap !== undefined;
+
 function capArrivals({ ladder }: Policy, session: Session): Step[] {
-  const capping = ladder.flatMap((rung) =>
-    rung.strategy === "compact" && rung.enabled && rung.arrivalCap ? [rung] : [],
-  );
+  const capping = ladder.filter(capsArrivals);
   const oversized = capping.length > 0 ? oversizedArrivals(capping, session) : [];
   const [largest] = oversized;
   if (!largest) return [];
@@ -56,7 +58,7 @@ function clipFirst({ ladder }: Policy, session: Session): Step[] {
 function climb(policy: Policy, session: Session): Step[] {
   const { view } = session;
   const budget = wholeBudget(session);
-  const steps = [...capArrivals(policy, session), ...clipFirst(policy, session)];
+  const steps = capArrivals(policy, session).concat(clipFirst(policy, session));
 
   // Measured after those steps, or the huge result would push out the history all the same.
   const ladderFiring = firingOf(policy.trigger, session);
@@ -77,7 +79,7 @@ function climb(policy: Policy, session: Session): Step[] {
 
   const hasOwnFiring = ({ enabled, trigger }: Rung) => enabled && trigger && firingOf(trigger, session);
   const anyFired = steps.length > 0 || ladderFiring || view.tokens > session.budget || policy.ladder.some(hasOwnFiring);
-  return anyFired ? [...steps, ...policy.ladder.map(stepFor)] : steps;
+  return anyFired ? steps.concat(policy.ladder.map(stepFor)) : steps;
 }
 
 /** A call's steps, with one for every rung even where no trigger fired and the run stores none. */
@@ -99,7 +101,7 @@ export function replay(metered: Metered, policy: Policy, lookup: SummaryLookup =
   const view = new WorkingView(metered, scaleOf(policy, metered));
   view.unlogged = policy.overhead;
   const session = new Session(view, budgetOf(policy), policy.pins, lookup);
-  const withheld = new Set(view.messages.flatMap((message, index) => (isFromCompaction(message) ? [index] : [])));
+  const withheld = harnessInsertsOf(view.messages);
 
   let next = 0;
   const calls = metered.structure.callEnds.map((end): Call => {

@@ -51,11 +51,24 @@ function stepsUpTo(steps: Step[], step: string): Step[] {
 }
 
 export function viewAt({ structure }: Metered, run: Run, moment: Moment): View {
-  const states: ItemState[] = [];
+  const states: ItemState[] = new Array(run.sizes.length + run.inserts.length);
   const enter = (item: Item, position: number) => {
-    const size = run.sizes[item] ?? at(run.inserts, item - run.sizes.length).tokens;
-    const fate = run.inserts[item - run.sizes.length]?.kind === "pinned phrase" ? "pinned" : "kept";
-    states[item] = { item, fate, size, sent: size, position, history: states[item]?.history };
+    const insert = item < run.sizes.length ? undefined : at(run.inserts, item - run.sizes.length);
+    const size = insert?.tokens ?? at(run.sizes, item);
+    const fate = insert?.kind === "pinned phrase" ? "pinned" : "kept";
+    const history = states[item]?.history;
+    states[item] = { item, fate, size, sent: size, position, replacement: undefined, pin: undefined, history };
+  };
+  const touch = (item: Item, change: Change) => {
+    const state = at(states, item);
+    if (state.history) state.history.push(change);
+    else state.history = [change];
+    return state;
+  };
+  const send = (state: ItemState, fate: Fate, sent: number, replacement?: Part[]) => {
+    state.fate = fate;
+    state.sent = sent;
+    state.replacement = replacement;
   };
   const end = at(structure.callEnds, moment.call - 1);
   for (let message = 0; message < end; message++) if (!run.withheld.has(message)) enter(message, message);
@@ -65,16 +78,12 @@ export function viewAt({ structure }: Metered, run: Run, moment: Moment): View {
   for (let call = 1; call <= moment.call; call++) {
     const isCurrent = call === moment.call;
     for (const step of isCurrent ? stepsUpTo(current.steps, moment.step) : at(run.calls, call - 1).steps) {
-      const touch = (item: Item, change: Partial<ItemState>) => {
-        const state = Object.assign(at(states, item), change);
-        state.history = [...(state.history ?? []), { call, step }];
-      };
-      for (const { item, fate } of step.removals) touch(item, { fate, sent: 0, replacement: undefined });
-      for (const { item, fate, parts, tokens } of step.replacements)
-        touch(item, { fate, sent: tokens, replacement: parts });
+      const change = { call, step };
+      for (const { item, fate } of step.removals) send(touch(item, change), fate, 0);
+      for (const { item, fate, parts, tokens } of step.replacements) send(touch(item, change), fate, tokens, parts);
       for (const { item, position } of step.insertions) {
         enter(item, position);
-        touch(item, {});
+        touch(item, change);
       }
       if (isCurrent) {
         tokens = step.after;

@@ -1,5 +1,5 @@
-import { at } from "./lists";
-import { isReply, type Message, type ToolCallPart, toolCallsOf } from "./message";
+import { at, memoizeWeakly } from "./lists";
+import { isFromCompaction, isReply, type Message, type ToolCallPart, toolCallsOf } from "./message";
 
 /** How a record's messages hang together. All numbers are message indexes. */
 export interface Structure {
@@ -47,6 +47,12 @@ export function structureOf(messages: readonly Message[]): Structure {
 
 export const groupOf = (structure: Structure, message: number): number[] =>
   structure.groups.get(at(structure.headOf, message)) ?? [];
+
+/** The summaries and copies that a harness put in, which a simulation leaves out. */
+export const harnessInsertsOf = memoizeWeakly(
+  (messages: readonly Message[]): ReadonlySet<number> =>
+    new Set(messages.flatMap((message, index) => (isFromCompaction(message) ? [index] : []))),
+);
 
 /** The first call that could have sent a message. */
 export function firstCallAfter({ callEnds }: Structure, message: number): number {

@@ -107,10 +107,10 @@ export function packView(runs: Runs, run: Run, moment: Moment): PackedView {
   return {
     tokens,
     unlogged,
-    items: Int32Array.from(states, ({ item }) => item),
-    fates: Uint8Array.from(states, ({ fate }) => FATES.indexOf(fate)),
-    sizes: Int32Array.from(states, ({ size }) => size),
-    sent: Int32Array.from(states, ({ sent }) => sent),
+    items: new Int32Array(states.map(({ item }) => item)),
+    fates: new Uint8Array(states.map(({ fate }) => FATES.indexOf(fate))),
+    sizes: new Int32Array(states.map(({ size }) => size)),
+    sent: new Int32Array(states.map(({ sent }) => sent)),
     insertRows: new Map(inserted.map(({ item }) => [item, insertRow(at(run.inserts, item - recordLength))])),
   };
 }

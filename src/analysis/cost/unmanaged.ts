@@ -1,12 +1,12 @@
 import type { Metered } from "../../meter/meter";
 import type { RecordedRun } from "../../run/recorded";
 import { at } from "../../transcript/lists";
-import { isFromCompaction } from "../../transcript/message";
 import type { Run } from "../../transcript/run";
+import { harnessInsertsOf } from "../../transcript/structure";
 
 /** The same calls at the same scale, each sending the whole history as if the window had no limit. */
 export function unmanaged({ conversation, structure }: Metered, run: Run): RecordedRun {
-  const withheld = new Set(conversation.messages.flatMap((message, index) => (isFromCompaction(message) ? index : [])));
+  const withheld = harnessInsertsOf(conversation.messages);
   const { unlogged } = at(run.calls, 0);
   const floor = run.fixed + unlogged;
   let tokens = floor;

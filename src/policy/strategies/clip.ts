@@ -57,7 +57,8 @@ function clipLargest(session: Session, messages: number[], excess: () => number,
     const sizes = candidates.map((item) => view.sentSize(item));
     const level = levelFor(sizes, excess());
     for (const item of candidates) if (view.sentSize(item) > level) clipMessage(session, item, level);
-    if (level === SMALLEST_CLIP) for (const item of candidates) backlog?.settle(item);
+    // One that stays above the level is as small as it gets.
+    for (const item of candidates) if (level === SMALLEST_CLIP || view.sentSize(item) > level) backlog?.settle(item);
     candidates = candidates.filter((item) => view.sentSize(item) <= level && view.sentSize(item) > SMALLEST_CLIP);
   }
   return "no gain";

@@ -67,8 +67,9 @@ export const referenceSize = (metered: Metered, result: number): number => forms
 
 function compactedForm(view: WorkingView, item: number, settings: FormSettings): Form {
   const forms = formsIn(view.metered);
-  const { role, parts } = at(view.messages, item);
-  if (role === "tool") return settings.placeholder ? forms.placeholder(settings.placeholder) : forms.reference(item);
+  if (view.isResult(item))
+    return settings.placeholder ? forms.placeholder(settings.placeholder) : forms.reference(item);
+  const { parts } = at(view.messages, item);
   const tools = settings.arguments ? toolCallsOf(parts).map(({ name }) => name) : [];
   const toolsToClear = tools.filter((name) => !settings.excludeTools.includes(name));
   // What another compact rung cleared stays cleared.

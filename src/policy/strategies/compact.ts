@@ -9,8 +9,6 @@ import type { WorkingView } from "../working-view";
 import { compactedReplacement } from "./compact-forms";
 import { rungFields, type Strategy, TAIL_UNITS, TAKE_ALL_SETTING, takeAllField } from "./strategy";
 
-export { memoryKey } from "./compact-forms";
-
 export const compactSchema = z.strictObject({
   strategy: z.literal("compact"),
   ...rungFields,
@@ -33,14 +31,15 @@ export const compactSchema = z.strictObject({
 export type CompactRung = z.infer<typeof compactSchema>;
 
 function isCompactable(rung: CompactRung, view: WorkingView, message: number): boolean {
-  const { role, parts } = at(view.messages, message);
-  if (role === "tool") return !isExcludedResult(view, message, rung.excludeTools);
+  if (view.isResult(message)) return !isExcludedResult(view, message, rung.excludeTools);
+  if (!rung.arguments && !rung.reasoning) return false;
+  const { parts } = at(view.messages, message);
   return parts.some(({ type }) => (type === "tool-call" && rung.arguments) || (type === "reasoning" && rung.reasoning));
 }
 
 function* unpinnedBefore(end: number, backlog: Backlog, { view, pins }: Session): Generator<number> {
   for (const message of backlog.before(end)) {
-    const isReference = at(view.messages, message).role === "tool" && view.replacementOf(message)?.fate === "compacted";
+    const isReference = view.isResult(message) && view.replacementOf(message)?.fate === "compacted";
     if (isReference) backlog.settle(message);
     else if (!pins.isPinned(message)) yield message;
   }
