@@ -20,7 +20,7 @@ test.each([
 ])("a version 1 workspace %s opens, and its paid summary applies", async (_, content) => {
   const engine = new Engine();
   const { outline, work } = await engine.open(new Blob([content]));
-  expect(outline.rows).toHaveLength(8);
+  expect(JSON.parse(await outline.rowBatches[0].text())).toHaveLength(8);
   expect(work).toMatchObject(JSON.parse(V1).work);
   const spec = { policy: work.view.policy, summarizer: { ...defaultSettings("openai"), ...work.summarizer } };
   expect(engine.expectation(spec, 5).summaries).toBe(0);

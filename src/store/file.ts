@@ -7,6 +7,7 @@ import { type EngineHandle, startEngine } from "../worker/start";
 import { lastingCopy } from "./bytes";
 import { latestWorkOn } from "./latest-work";
 import { clearNotices, notify } from "./notice";
+import { unpackOutline } from "./outline";
 
 export interface Source {
   name: string;
@@ -80,10 +81,6 @@ function recover(file: OpenFile): void {
   notify({ title: "The worker stopped", text: `A new one takes over ${name}, with your work and paid summaries.` });
 }
 
-const needsReopening = (opened: Work | undefined, wanted: Work | undefined) =>
-  (opened?.view.conversation ?? 0) !== (wanted?.view.conversation ?? 0) ||
-  Object.keys(wanted?.summaries ?? {}).some((key) => !opened?.summaries[key]);
-
 /** Whatever is open stays open until the new file has loaded. */
 export async function openSource(source: Source): Promise<void> {
   useFile.getState().loading?.handle.stop();
@@ -105,11 +102,15 @@ export async function openSource(source: Source): Promise<void> {
     const given = (await source.readWork?.()) ?? source.work;
     const bytes = await lastingCopy(await source.read());
     const onProgress = (progress: LoadProgress) => void (isLoading() && show(progress));
-    const open = (work?: Work) => handle.engine.open(bytes, proxy(onProgress), work);
-    const [opened, kept] = await Promise.all([open(given), findKept?.(bytes, source)]);
+    const { engine } = handle;
+    const [opened, kept] = await Promise.all([engine.open(bytes, proxy(onProgress), given), findKept?.(bytes, source)]);
     // A workspace's own work is known only once it has been read.
     const work = kept ? kept.addTo(opened.work) : opened.work;
-    const { outline } = needsReopening(opened.work, work) ? await open(work) : opened;
+    if (work && work !== opened.work) await engine.addSummaries(work.summaries);
+    const wanted = work?.view.conversation ?? 0;
+    const outline = await unpackOutline(
+      wanted === (opened.work?.view.conversation ?? 0) ? opened.outline : await engine.pick(wanted),
+    );
     if (!isLoading()) return;
     useFile.getState().file?.stop();
     const file = { ...handle, source: { ...source, read: () => bytes }, id: kept?.id, outline, work };
@@ -137,7 +138,7 @@ export function sourceAt(name: string, address: string): Source {
 export async function pickConversation(index: number): Promise<void> {
   const { file } = useFile.getState();
   if (!file) return;
-  const outline = await file.engine.pick(index);
+  const outline = await unpackOutline(await file.engine.pick(index));
   if (useFile.getState().file?.engine === file.engine)
     useFile.setState({ file: { ...file, outline, work: undefined } });
 }

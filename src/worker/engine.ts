@@ -16,7 +16,7 @@ import type { Transcript } from "../transcript/transcript";
 import { ask, askExpectation } from "./ask";
 import { buySummaries, expectationOf, type PurchaseProgress } from "./buy-summaries";
 import { Inspector } from "./inspector";
-import { type Outline, outlineOf } from "./outline";
+import { outlineOf, type PackedOutline } from "./outline";
 import { type RunSpec, Runs, type SimulationSpec } from "./runs";
 
 export interface LoadProgress {
@@ -25,7 +25,7 @@ export interface LoadProgress {
 }
 
 export interface Opened {
-  outline: Outline;
+  outline: PackedOutline;
   work?: Work;
 }
 
@@ -53,9 +53,12 @@ export class Engine extends Inspector {
     const workspace = readWorkspace(text);
     const work = newerWork ?? workspace?.work;
     this.transcript = importTranscript(workspace?.transcript ?? text, inPercents("Reading", onProgress));
-    for (const [key, summary] of Object.entries(work?.summaries ?? {})) this.summaries.set(key, summary);
-    const conversation = Math.min(work?.view.conversation ?? 0, this.transcript.conversations.length - 1);
-    return { outline: await this.pick(conversation, onProgress), work };
+    this.addSummaries(work?.summaries ?? {});
+    return { outline: await this.pick(work?.view.conversation ?? 0, onProgress), work };
+  }
+
+  addSummaries(summaries: Work["summaries"]): void {
+    for (const [key, summary] of Object.entries(summaries)) this.summaries.set(key, summary);
   }
 
   paidSummaries(): Work["summaries"] {
@@ -69,10 +72,11 @@ export class Engine extends Inspector {
     return new Blob([workspaceText({ name, work, transcript })], { type: "application/json" });
   }
 
-  async pick(index: number, onProgress?: (progress: LoadProgress) => void): Promise<Outline> {
+  async pick(wanted: number, onProgress?: (progress: LoadProgress) => void): Promise<PackedOutline> {
     if (!this.transcript) throw new Error("No transcript is open.");
     this.stopSpending();
     this.stopSweep();
+    const index = Math.min(wanted, this.transcript.conversations.length - 1);
     const conversation = at(this.transcript.conversations, index);
     const [meter, limit] = await Promise.all([loadMeter(conversation.model), limitOf(conversation)]);
     const metered = meterConversation(conversation, meter, inPercents("Counting", onProgress));

@@ -1,4 +1,5 @@
 import type { Privacy } from "../export/share/snapshot";
+import type { Metered } from "../meter/meter";
 import type { LogLimit } from "../run/capacity";
 import { type Calibration, reportedOf } from "../run/recorded";
 import { isReply } from "../transcript/message";
@@ -32,7 +33,20 @@ export interface Outline {
   shared?: { name: string; privacy: Privacy };
 }
 
-export function outlineOf(transcript: Transcript, conversation: number, runs: Runs, limit: LogLimit): Outline {
+/** As it crosses to the page. Copying tens of thousands of objects at once would freeze it, so rows go as JSON. */
+export type PackedOutline = Omit<Outline, "rows"> & { rowBatches: Blob[] };
+
+const BATCH_ROWS = 4000;
+
+function rowBatchesOf({ conversation: { messages }, structure }: Metered): Blob[] {
+  const rows = messages.map((_, index) => messageRow(messages, structure, index));
+  return Array.from(
+    { length: Math.ceil(rows.length / BATCH_ROWS) },
+    (_, batch) => new Blob([JSON.stringify(rows.slice(batch * BATCH_ROWS, (batch + 1) * BATCH_ROWS))]),
+  );
+}
+
+export function outlineOf(transcript: Transcript, conversation: number, runs: Runs, limit: LogLimit): PackedOutline {
   const { metered } = runs;
   const { messages, model } = metered.conversation;
   const topicStarts = metered.resolved?.topicStarts ?? topicStartsOf(messages);
@@ -52,7 +66,7 @@ export function outlineOf(transcript: Transcript, conversation: number, runs: Ru
     toolCount: metered.conversation.tools.length,
     limit,
     calibration,
-    rows: messages.map((_, index) => messageRow(messages, metered.structure, index)),
+    rowBatches: rowBatchesOf(metered),
     reported: reportedOf(metered),
     topicCalls: [...new Set(topicStarts.map((start) => firstCallAfter(metered.structure, start)))].filter(
       (call) => call > 1,

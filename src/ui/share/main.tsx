@@ -6,6 +6,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { PAYLOAD_ID } from "../../export/share/template";
 import { useFile } from "../../store/file";
+import { unpackOutline } from "../../store/outline";
 import { changeSummarizer } from "../../store/summarizer";
 import { startEngine } from "../../worker/start";
 
@@ -21,7 +22,8 @@ const fail = (cause: string) =>
 async function openSharedFile() {
   const payload = new Blob([document.getElementById(PAYLOAD_ID)?.textContent ?? ""]);
   const handle = startEngine(() => fail("The worker that replays this file stopped. Reload the page."));
-  const { outline, work } = await handle.engine.open(payload);
+  const { outline: packed, work } = await handle.engine.open(payload);
+  const outline = await unpackOutline(packed);
   const name = outline.shared?.name ?? "";
   document.title = `${name} · ctxscope`;
   if (work?.summarizer) changeSummarizer(work.summarizer);

@@ -18,7 +18,9 @@ export function bundlesOf(
   const bundles: ViewRow[][] = [];
   const open = new Map<string, { rows: ViewRow[]; shade: string; area: number }>();
   for (const row of rows) {
-    const [area, group, shade] = [areaOf(row), groupOf(row), shadeOf(row)];
+    const area = areaOf(row);
+    const group = groupOf(row);
+    const shade = shadeOf(row);
     const last = open.get(group);
     if (last?.shade === shade && last.area < smallest && area < smallest) {
       last.rows.push(row);

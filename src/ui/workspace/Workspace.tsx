@@ -16,38 +16,42 @@ import { TourBar } from "../tour/TourBar";
 import { TreemapPanel } from "../treemap/TreemapPanel";
 import { SideTabs } from "./SideTabs";
 import { useShortcuts } from "./shortcuts";
+import { useStages } from "./use-stages";
 import { WorkspaceHeader } from "./WorkspaceHeader";
 
-const Inspector = memo(() => (
-  <main className="centre">
-    <Gauge />
-    <Timeline />
-    <Stepper />
-    <TreemapPanel />
-    <MessageTable />
-  </main>
+const STAGES = { table: 1, treemap: 2, details: 3, timeline: 4, gauge: 5 };
+
+const Inspector = memo(({ stage }: { stage: number }) => (
+  <>
+    <main className="centre">
+      {stage >= STAGES.gauge && <Gauge />}
+      {stage >= STAGES.timeline && <Timeline />}
+      {stage >= STAGES.details && <Stepper />}
+      {stage >= STAGES.treemap && <TreemapPanel />}
+      {stage >= STAGES.table && <MessageTable />}
+    </main>
+    <aside className="side right" aria-label="Details">
+      {stage >= STAGES.details && <SideTabs />}
+    </aside>
+  </>
 ));
 
 function Panels() {
   const mode = useChoices((choices) => choices.mode);
+  const stage = useStages(STAGES.gauge);
   useShortcuts();
   return (
     <>
       <WorkspaceHeader />
       <TourBar />
-      <div className="workspace">
+      <div className="workspace" style={{ visibility: stage < STAGES.gauge ? "hidden" : undefined }}>
         <aside className="side left" aria-label="Run">
           {mode === "recorded" ? <RecordedPanel /> : <PolicyPanel />}
         </aside>
         {mode === "compare" || mode === "tune" ? (
           <main className="centre wide">{mode === "compare" ? <CompareView /> : <TuneView />}</main>
         ) : (
-          <>
-            <Inspector />
-            <aside className="side right" aria-label="Details">
-              <SideTabs />
-            </aside>
-          </>
+          <Inspector stage={stage} />
         )}
       </div>
     </>
