@@ -11,4 +11,7 @@ const required = Object.entries(readJson("package-lock.json").packages).filter(
   ([path, locked]) => path !== "" && !locked.optional,
 );
 
-if (!required.every(isInstalled)) execSync("npm ci --include=dev --ignore-scripts", { stdio: "inherit" });
+// A global install from git passes its own settings down to here.
+const INSTALL = "npm ci --include=dev --ignore-scripts --global=false --prefix .";
+
+if (!required.every(isInstalled)) execSync(INSTALL, { stdio: "inherit" });
