@@ -10,7 +10,7 @@ export type Clean = (text: string) => string;
 /** Long enough to be no accident. A reference or a clipped message can hold such a piece of a key. */
 const KEY_PIECE = /(?<!\\)[\w-]{16,}/g;
 
-export const withoutKeys = (text: string, keys: readonly string[]): string =>
+const withoutKeys = (text: string, keys: readonly string[]): string =>
   keys.reduce(
     (rest, key) => withoutKey(rest, key).replace(KEY_PIECE, (piece) => (key.includes(piece) ? "[key]" : piece)),
     text,

@@ -4,7 +4,7 @@ import { z } from "../transcript/zod";
 import { savedViewSchema } from "./saved-view";
 
 const FORMAT = "ctxscope-workspace";
-export const WORKSPACE_VERSION = 1;
+const WORKSPACE_VERSION = 1;
 
 const amount = z.number().min(0);
 

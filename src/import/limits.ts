@@ -2,10 +2,10 @@ import { InputError } from "../transcript/input-error";
 import { exact } from "../transcript/numbers";
 
 /** Leaves room under the longest string a browser can hold, about 512 MB. */
-export const MOST_BYTES = 300_000_000;
-export const MOST_MESSAGES = 200_000;
+const MOST_BYTES = 300_000_000;
+const MOST_MESSAGES = 200_000;
 /** Far beyond any real transcript, and well within what the call stack allows when JSON is written again. */
-export const DEEPEST_NESTING = 200;
+const DEEPEST_NESTING = 200;
 
 export function checkSize(bytes: number): void {
   if (bytes <= MOST_BYTES) return;

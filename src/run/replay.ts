@@ -93,7 +93,7 @@ export function ladderSteps({ calls, policy }: SimulatedRun, call: number): Step
   }));
 }
 
-export const scaleOf = (policy: Policy, { meter }: Metered): number =>
+const scaleOf = (policy: Policy, { meter }: Metered): number =>
   policy.scale ?? (policy.model ? profileOf(policy.model) : meter.profile).scale;
 
 /** What each call would have sent under a policy. The agent's replies stay as they were recorded. */

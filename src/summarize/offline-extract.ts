@@ -86,7 +86,7 @@ const readerFor = memoizeWeakly((count: Counter) => {
 });
 
 /** The best lines that fit, in their first order. Among equals the newer wins. */
-export function pickLines<Line extends ExtractLine>(lines: readonly Line[], maxTokens: number): Line[] {
+function pickLines<Line extends ExtractLine>(lines: readonly Line[], maxTokens: number): Line[] {
   const distinct = [...new Set(lines)];
   const picked = new Set<Line>();
   let room = maxTokens;

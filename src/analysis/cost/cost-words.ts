@@ -9,7 +9,7 @@ const SMALL = new Intl.NumberFormat("en-US", { ...DOLLARS, minimumSignificantDig
 export const moneyText = (amount: number): string => (amount > 0 && amount < 0.1 ? SMALL : CENTS).format(amount);
 
 /** 4.2 s, 3 min 5 s */
-export function waitText(milliseconds: number): string {
+function waitText(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);
   if (seconds < 10) return `${(milliseconds / 1000).toFixed(1)} s`;
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;

@@ -14,7 +14,7 @@ const COMMON = new Set(
 );
 
 /** A word without its English ending, so that "keeps" meets "keeping". Nothing for a word too common to tell by. */
-export function stemOf(word: string): string | undefined {
+function stemOf(word: string): string | undefined {
   const lower = word.toLowerCase().replace("’", "'");
   return COMMON.has(lower) ? undefined : lower.replace(/(?<=...)(ing|ed|es|s|e|'s)$/, "");
 }

@@ -62,7 +62,7 @@ function readBlock(block: JsonObject, warnings: Warnings): Part[] {
   }
 }
 
-export const readResponsesContent = (content: unknown, warnings: Warnings): Part[] =>
+const readResponsesContent = (content: unknown, warnings: Warnings): Part[] =>
   readContent(content, (block) => readBlock(block, warnings));
 
 function readMessage(item: JsonObject, warnings: Warnings): Message[] {

@@ -101,7 +101,7 @@ export const listOf = (body: JsonObject): unknown => body.messages ?? body.conte
 const isToolDefinition = (entry: unknown) => isObject(valueAt(entry, "content", "function"));
 
 /** A request body, a bare message list or a prompt. */
-export function readInput(payload: unknown, warnings: Warnings): Omit<LoggedRequest, "output"> {
+function readInput(payload: unknown, warnings: Warnings): Omit<LoggedRequest, "output"> {
   const body = isObject(payload) && !("role" in payload) ? camelFields(payload) : { messages: payload };
   const config = camelFields(body.config);
   const list =
@@ -161,7 +161,7 @@ function readReply(payload: unknown, warnings: Warnings): Message[] {
 }
 
 /** A response body, a message, a list of either's items, or the reply's text. */
-export function readOutput(
+function readOutput(
   payload: unknown,
   warnings: Warnings,
 ): Pick<LoggedRequest, "output" | "usage" | "model" | "responseId"> {

@@ -13,7 +13,7 @@ export interface CorpusFile {
 }
 
 /** A folder of real transcripts with a `manifest.json`. Empty when none is given. */
-export const corpusDir = process.env.CTXSCOPE_CORPUS ? resolve(process.env.CTXSCOPE_CORPUS) : "";
+const corpusDir = process.env.CTXSCOPE_CORPUS ? resolve(process.env.CTXSCOPE_CORPUS) : "";
 
 export const readCorpus = (file: string): string => readFileSync(join(corpusDir, file), "utf8");
 

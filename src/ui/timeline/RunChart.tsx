@@ -13,7 +13,7 @@ const AXIS_WIDTH = 46;
 const MARGIN = { top: 8, right: 6, bottom: 6, left: 0 };
 export const STILL = { isAnimationActive: false, activeDot: false } as const;
 
-export function EventDot({ cx, cy, payload }: { cx?: number; cy?: number; payload?: Point }) {
+function EventDot({ cx, cy, payload }: { cx?: number; cy?: number; payload?: Point }) {
   if (!payload?.event) return null;
   const shade = shadeOfCause(payload.event);
   const fill = `var(${shade === "dropped" ? "--fixed" : colourOf(shade)})`;

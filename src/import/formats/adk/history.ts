@@ -1,5 +1,6 @@
 import { type Message, toolCallsOf } from "../../../transcript/message";
 import type { Conversation, RecordedEdit } from "../../../transcript/transcript";
+import { trim } from "../../trim";
 import type { Compaction, SessionEvent } from "./events";
 
 /** A message in the view, and the time it covers: an instant, or a summary's range. */
@@ -44,8 +45,7 @@ class EventHistory {
   rewind(first: number): void {
     const removed = this.view.filter(({ index }) => index >= first).map(({ index }) => index);
     this.view = this.view.filter(({ index }) => index < first);
-    if (removed.length === 0) return;
-    this.edits.push({ kind: "trim", at: this.messages.length, removed, replaced: [], inserted: [], trigger: "rewind" });
+    trim(this, removed, "rewind");
   }
 }
 

@@ -1,6 +1,7 @@
 import { at } from "../../../transcript/lists";
 import { isTyped, type Message } from "../../../transcript/message";
 import type { RecordedEdit } from "../../../transcript/transcript";
+import { trim } from "../../trim";
 import { originalsOf } from "./replacement";
 
 /** A session's messages and recorded edits. Unlike most harnesses, Codex can replace its developer messages too. */
@@ -32,7 +33,7 @@ export class RolloutHistory {
 
   /** A result with no call, which is logged but never sent. */
   addOrphan(result: Message): void {
-    this.edit({ kind: "trim", removed: [this.record(result, false)], trigger: "no matching call" });
+    trim(this, [this.record(result, false)], "no matching call");
   }
 
   rollBack(turns: number): void {
@@ -42,8 +43,7 @@ export class RolloutHistory {
       start = place;
       found++;
     }
-    const removed = this.view.splice(start);
-    if (removed.length > 0) this.edit({ kind: "trim", removed, trigger: "rollback" });
+    trim(this, this.view.splice(start), "rollback");
   }
 
   /** Makes `replacement` the whole view. */

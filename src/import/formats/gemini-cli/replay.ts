@@ -3,6 +3,7 @@ import { type Message, toolCallsOf } from "../../../transcript/message";
 import { partsText, spokenText } from "../../../transcript/text";
 import type { RecordedEdit } from "../../../transcript/transcript";
 import { asText, type JsonObject } from "../../json";
+import { trim } from "../../trim";
 import type { Warnings } from "../../warnings";
 import { ACKNOWLEDGEMENT, MessageReader } from "./messages";
 
@@ -53,15 +54,7 @@ export class Replay {
     const removed: number[] = [];
     while (removed.at(-1) !== start && (this.view.at(-1) ?? -1) >= start) removed.push(...this.view.splice(-1));
     this.reader = new MessageReader(this.warnings);
-    if (removed.length === 0) return;
-    this.edits.push({
-      kind: "trim",
-      at: this.messages.length,
-      removed: removed.reverse(),
-      replaced: [],
-      inserted: [],
-      trigger: "rewind",
-    });
+    trim(this, removed.reverse(), "rewind");
   }
 
   /** Takes a whole new list. Only its difference from the view tells a compaction from masking or a start-up. */

@@ -1,5 +1,6 @@
 import { type Message, type Part, textPart } from "../../../transcript/message";
 import type { RecordedEdit } from "../../../transcript/transcript";
+import { trim } from "../../trim";
 
 /** An event in OpenHands' own view. Several can share a message, and some have none. */
 interface Entry {
@@ -68,7 +69,7 @@ export class EventHistory {
 
     const at = this.messages.length;
     if (!summary) {
-      if (removed.size > 0) this.edits.push({ kind: "trim", at, removed: [...removed], replaced: [], inserted: [] });
+      trim(this, [...removed]);
       return;
     }
     const headsAhead = new Set(this.view.slice(0, place).map(({ head }) => head));

@@ -8,7 +8,7 @@ const DEEPEST_ENVELOPE = 6;
 const DEEPEST_VALUE = 32;
 const DEEPEST_NAME = 8;
 
-export const isSpan = (value: JsonObject): boolean =>
+const isSpan = (value: JsonObject): boolean =>
   Boolean(value.attributes ?? value.tags) && (spanIdOf(value) !== "" || startOf(value) !== undefined);
 
 /** The spans in OTLP, Tempo or Jaeger envelopes, or in an SDK's or a backend's plain dump. */
