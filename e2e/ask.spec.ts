@@ -12,6 +12,7 @@ test.beforeEach(async ({ app, page, provider }) => {
 
 test("the cost comes first, and then both answers as plain text", async ({ app, provider }) => {
   await expect(app.dialog).toContainText("Expect 2 model calls");
+  await expect(app.dialog).not.toContainText(/Prompt|chunks/);
   expect(provider.requests).toEqual([]);
   provider.always({ text: "<b>No rules.</b>" });
   await app.button("Ask", app.dialog).click();

@@ -135,7 +135,7 @@ test("the command line exports a policy, a call and a trace", async ({ browser }
   });
 });
 
-test("the command line redacts by default, and a shape refuses what needs text", async ({ browser }) => {
+test("the command line redacts by default, and a shape leaves out what needs text", async ({ browser }) => {
   const file = test.info().outputPath(planted.name);
   writeFileSync(file, planted.buffer);
   const holdsSecret = ({ path }) => unpacked(readFileSync(path, "utf8")).includes(SECRET);
@@ -145,8 +145,13 @@ test("the command line redacts by default, and a shape refuses what needs text",
   expect(holdsSecret(exportedBy(file, "--no-redact"))).toBe(true);
   expect(exportedBy(file, "--no-redact", "--shape-only").status).toBe(2);
   await withShared(browser, exportedBy(SAMPLE, "--shape-only").path, async (shared, page) => {
-    await page.getByRole("tab", { name: "Findings" }).click();
-    await expect(page.getByText("This file holds no text")).toBeVisible();
-    await expect(shared.details).not.toContainText("Needed facts");
+    await expect(shared.details).toContainText("This file holds no text");
+    await expect(page.getByRole("tab")).toHaveText(["Message", "Memory"]);
+    await expect(page.getByLabel("Trace a phrase").or(shared.button(/^Tune|naive window/))).toHaveCount(0);
+    await shared.button("See it under pressure").click();
+    await shared.step(/1 Compact/);
+    await shared.button("See what it did").click();
+    await expect(shared.dialog).toContainText("cannot show which facts");
+    await expect(shared.dialog).not.toContainText("in the source");
   });
 });

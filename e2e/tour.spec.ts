@@ -8,7 +8,8 @@ test("the tour drives the real controls from a full window to a summary", async 
     await expect(tour).toContainText(title);
   };
   await expect(tour).toContainText("The window fills");
-  await expect(app.steps).toContainText("over budget");
+  await expect(app.steps).toContainText("this policy trims nothing");
+  await expect(page.getByLabel("Preset", { exact: true })).toHaveValue("none");
   await next("A naive window forgets the rule");
   const [, call] = /from call (\d+)/.exec(await tour.innerText());
   await expect(app.details).toContainText(`left the context at call ${call}`);

@@ -1,3 +1,4 @@
+import type { Policy } from "../policy/policy";
 import { isStrategy, STRATEGIES } from "../policy/strategies/registry";
 import { ARRIVAL_CAP, CLIP_FIRST } from "../run/replay";
 import { brief, counted, rangesOf, rangeText } from "../transcript/numbers";
@@ -83,8 +84,18 @@ export function recordedSentence(step: StepSummary, harness: string): string {
   return `${capitalized(harness)} ${changes || "rewrote the history"}${ownWord}${trigger}.`;
 }
 
-export function overBudgetCause(tokens: number, floor: number, budget: number, simulated: boolean): string {
+export function overBudgetCause(
+  tokens: number,
+  floor: number,
+  { budget, policy }: { budget: number; policy?: Policy },
+): string {
   if (floor > budget) return `pins and the fixed part alone take ${brief(floor)}`;
   const excess = brief(tokens - budget);
-  return simulated ? `no rung could free the last ${excess}` : `the log's view exceeds it by ${excess}`;
+  if (!policy) return `the log's view exceeds it by ${excess}`;
+  const hasRung = policy.ladder.some(({ enabled }) => enabled);
+  return hasRung ? `no rung could free the last ${excess}` : `${excess} too many, and this policy trims nothing`;
 }
+
+/** The last call is the one that would go next, so it is not among those counted. */
+export const callText = (call: number, last: number): string =>
+  call === last ? `Call ${call}, not yet made` : `Call ${call} of ${last - 1}`;

@@ -22,7 +22,7 @@ function Outcome({ expected, isWaiting, answer }: Omit<SideCardProps, "title" | 
     return (
       <p className="alert">
         Too long for the model's window, so it will not be asked: nothing is cut to fit. If the model takes more, raise
-        the window under "Prompt and limits".
+        the window under Limits.
       </p>
     );
   }

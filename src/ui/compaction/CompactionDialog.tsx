@@ -4,6 +4,7 @@ import { actorOf, capitalized, messagesText, recordedSentence, stepTitle } from 
 import { Dialog } from "../common/Dialog";
 import { useAnswer } from "../common/use-answer";
 import { useScene } from "../common/use-scene";
+import { useHoldsText } from "../share/holds-text";
 import { SourceAndSummary } from "./SourceAndSummary";
 import { ViewSide } from "./ViewSide";
 import "./compaction.css";
@@ -18,6 +19,7 @@ function simulatedSentence({ step }: Compaction, recordLength: number): string {
 
 function Comparison({ compaction }: { compaction: Compaction }) {
   const { file, run } = useScene();
+  const holdsText = useHoldsText();
   const { formatName, rows } = file.outline;
   const { step, before, after } = compaction;
   const sizes = { scale: Math.max(before.tokens, after.tokens, 1), estimated: run.estimated };
@@ -30,7 +32,8 @@ function Comparison({ compaction }: { compaction: Compaction }) {
         <ViewSide title="Before" side={before} {...sizes} />
         <ViewSide title="After" side={after} {...sizes} />
       </div>
-      {step.cause !== "inferred" && <SourceAndSummary compaction={compaction} harness={formatName} />}
+      {!holdsText && <p className="note">This file holds no text, so it cannot show which facts were kept.</p>}
+      {holdsText && step.cause !== "inferred" && <SourceAndSummary compaction={compaction} harness={formatName} />}
     </>
   );
 }

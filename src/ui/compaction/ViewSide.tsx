@@ -28,7 +28,7 @@ export function ViewSide({ title, side: { tokens, rows }, scale, estimated }: Vi
             {exact(tokens)}
           </b>{" "}
           <span className="muted">
-            tokens: {counted(rows.length, "message")}, and {brief(fixed)} fixed or not in the log
+            tokens: {counted(rows.length, "message")}, {brief(fixed)} fixed
           </span>
         </span>
       </div>

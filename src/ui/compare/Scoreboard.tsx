@@ -6,7 +6,8 @@ import { applyPreset, useChoices } from "../../store/choices";
 import { idOf } from "../../store/compare";
 import { exact } from "../../transcript/numbers";
 import { useSceneField } from "../common/use-scene";
-import { columns, features } from "./score-columns";
+import { useHoldsText } from "../share/holds-text";
+import { columns, columnsWithoutText, features } from "./score-columns";
 import { useScores } from "./use-scores";
 
 const SORTS = { asc: "ascending", desc: "descending" } as const;
@@ -16,7 +17,12 @@ export const Scoreboard = memo(() => {
   const policy = useChoices((choices) => choices.policy);
   const { estimated } = useSceneField("run");
   const applied = useMemo(() => presetOf(policy), [policy]);
-  const table = useTable({ features, columns, data: rows, getRowId: ({ contender }) => idOf(contender) });
+  const table = useTable({
+    features,
+    columns: useHoldsText() ? columns : columnsWithoutText,
+    data: rows,
+    getRowId: ({ contender }) => idOf(contender),
+  });
   const scored = rows.filter(({ score, isStale }) => score && !isStale).length;
 
   return (

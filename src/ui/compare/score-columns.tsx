@@ -36,6 +36,8 @@ const callsText = ({ summarizerCalls, offlineExtracts }: Score): string =>
 const factsText = ({ neededFacts }: Score): string =>
   scoreText(neededFacts) ?? (neededFacts.needed > 0 ? `${neededFacts.inView} of ${neededFacts.needed}` : "–");
 
+const FACTS = "Needed facts in view";
+
 export const columns = column.columns([
   column.accessor(({ contender }) => nameOf(contender), {
     id: "name",
@@ -65,10 +67,12 @@ export const columns = column.columns([
     ({ money }) => money ?? 0,
     ({ money }) => (money === null ? "no price" : moneyText(money)),
   ),
-  measure("Needed facts in view", ({ neededFacts: { inView, needed } }) => inView / (needed || 1), factsText),
+  measure(FACTS, ({ neededFacts: { inView, needed } }) => inView / (needed || 1), factsText),
   measure(
     "Person's messages in view",
     ({ typed }) => typed.inView,
     ({ typed }) => `${typed.inView} of ${typed.total}`,
   ),
 ]);
+
+export const columnsWithoutText = columns.filter(({ id }) => id !== FACTS);

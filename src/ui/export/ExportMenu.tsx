@@ -1,5 +1,5 @@
 import { ChevronDown } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { TARGETS, type TargetId } from "../../export/targets";
 import { Menu } from "../common/Menu";
 import { keepItems } from "../keep/keep-items";
@@ -25,13 +25,19 @@ const GROUPS: Record<string, ExportItems[]> = {
 
 export function ExportMenu() {
   const [dialog, setDialog] = useState<ReactNode>();
+  const button = useRef<HTMLButtonElement>(null);
+  const show = (next?: ReactNode) => {
+    setDialog(next);
+    // The browser would return the focus to the menu item, which is gone.
+    if (!next) button.current?.focus();
+  };
   const items = Object.entries(GROUPS).flatMap(([heading, group]) =>
-    group.flatMap((itemsOf) => itemsOf(setDialog)).map((item, index) => (index === 0 ? { ...item, heading } : item)),
+    group.flatMap((itemsOf) => itemsOf(show)).map((item, index) => (index === 0 ? { ...item, heading } : item)),
   );
   return (
     <>
       <Menu items={items}>
-        <button type="button" className="button">
+        <button ref={button} type="button" className="button">
           Export <ChevronDown />
         </button>
       </Menu>

@@ -19,8 +19,7 @@ export function ViewExport({ target, onClose }: { target: TargetId; onClose(): v
   const { name, extension, mediaType } = TARGETS[target];
   const when = stepText(scene);
   const isOver = view.tokens > run.budget;
-  const cause =
-    when === "as sent" ? `: ${overBudgetCause(view.tokens, floor, run.budget, run.kind === "simulated")}` : "";
+  const cause = when === "as sent" ? `: ${overBudgetCause(view.tokens, floor, run)}` : "";
   return (
     <Dialog title={`Export: ${name}`} width={760} onClose={onClose}>
       <p className="muted">

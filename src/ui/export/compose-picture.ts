@@ -1,3 +1,4 @@
+import { callText } from "../../analysis/step-words";
 import type { Clean } from "../../export/clean";
 import { MAP_AREA, type Picture, pictureSvg } from "../../export/picture";
 import { STRATEGIES } from "../../policy/strategies/registry";
@@ -67,7 +68,7 @@ function subtitleOf(scene: ShownScene): string {
   const { run, moment } = scene;
   const extracts = run.summaries.total - run.summaries.byModel;
   return [
-    `Call ${moment.call} of ${run.tokens.length}, ${stepText(scene)}`,
+    `${callText(moment.call, run.tokens.length)}, ${stepText(scene)}`,
     run.policy ? `Simulated: ${policyName(run.policy)}` : `Recorded (${scene.file.outline.formatName})`,
     ...(extracts > 0 ? [`${counted(extracts, "offline extract")}, no model's work`] : []),
   ].join(" · ");

@@ -2,6 +2,7 @@ import { tableCsv } from "../../export/csv";
 import { useChoices } from "../../store/choices";
 import { usePricing } from "../../store/pricing";
 import type { ShownScene } from "../../store/scene";
+import { holdsText } from "../share/holds-text";
 import { composePicture } from "./compose-picture";
 import { composeReport } from "./compose-report";
 import type { ExportItems } from "./export-items";
@@ -13,7 +14,7 @@ import { TextOutput } from "./TextOutput";
 
 const momentText = (scene: ShownScene) => `${scene.run.kind} call ${scene.moment.call}, ${stepText(scene)}`;
 
-const KINDS: FileKind[] = [
+const KINDS: (FileKind & { needsText?: boolean })[] = [
   {
     name: "Picture (PNG, SVG)",
     about: (scene) => `The gauge and treemap at ${momentText(scene)}, sized for a slide.`,
@@ -28,6 +29,7 @@ const KINDS: FileKind[] = [
   },
   {
     name: "Bug report",
+    needsText: true,
     about: ({ run }) => `The policy, scores, findings and trace of this ${run.kind} run, as Markdown.`,
     compose: (scene, clean) => composeReport(scene, usePricing.getState().pricing, clean),
     output: (text, stem) => <TextOutput text={text} fileName={`${stem}.report.md`} mediaType="text/markdown" />,
@@ -35,4 +37,7 @@ const KINDS: FileKind[] = [
 ];
 
 export const fileItems: ExportItems = (show) =>
-  KINDS.map((kind) => ({ name: kind.name, run: () => show(<FileExport kind={kind} onClose={() => show()} />) }));
+  KINDS.filter(({ needsText }) => holdsText() || !needsText).map((kind) => ({
+    name: kind.name,
+    run: () => show(<FileExport kind={kind} onClose={() => show()} />),
+  }));

@@ -45,7 +45,7 @@ function FindingCard({ finding, onTrace }: { finding: Finding } & Pick<FindingsP
   return (
     <article className="card finding" aria-current={isCurrent}>
       <button type="button" className="finding-jump" onClick={jump}>
-        <strong>{title}</strong>
+        <strong title={title}>{title}</strong>
         <span className="note">{text}</span>
       </button>
       {phrase && (

@@ -7,6 +7,7 @@ import { Section } from "../common/Section";
 import { shadeOfCause } from "../common/shades";
 import { useSceneField } from "../common/use-scene";
 import { harnessPresetsFor } from "../policy/PresetPicker";
+import { useHoldsText } from "../share/holds-text";
 
 const MOST_LISTED = 200;
 
@@ -44,6 +45,7 @@ function Losses() {
 export function RecordedPanel() {
   const { outline, source } = useSceneField("file");
   const { estimated } = useSceneField("run");
+  const holdsText = useHoldsText();
   const { limit, warnings, lastLoss } = outline;
   return (
     <>
@@ -57,7 +59,7 @@ export function RecordedPanel() {
           <dd>
             {exact(limit.limit)}{" "}
             <span className="muted">
-              {{ log: "from the log", model: "the model's", assumed: "assumed" }[limit.source]}
+              {{ log: "from the log", model: "from the model", assumed: "assumed" }[limit.source]}
             </span>
           </dd>
         </dl>
@@ -72,9 +74,11 @@ export function RecordedPanel() {
         <button type="button" className={lastLoss ? "button" : "button primary"} onClick={seeUnderPressure}>
           See it under pressure
         </button>
-        <button type="button" className="button" onClick={seeNaiveWindow}>
-          See what a naive window forgets
-        </button>
+        {holdsText && (
+          <button type="button" className="button" onClick={seeNaiveWindow}>
+            See what a naive window forgets
+          </button>
+        )}
         {harnessPresetsFor(outline.format)
           .slice(0, 1)
           .map((preset) => (

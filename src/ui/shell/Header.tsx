@@ -32,7 +32,7 @@ export function Header({ title, modes, search, actions }: HeaderProps) {
         {title}
         {IS_SHARED && <SharedLabel />}
       </div>
-      <div>{modes}</div>
+      <div className="header-modes">{modes}</div>
       <div className="row header-actions">
         {search}
         {title && !IS_SHARED && (

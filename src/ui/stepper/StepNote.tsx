@@ -85,7 +85,7 @@ function SentNote({ scene: { run, view, floor, steps } }: { scene: ShownScene })
           Over budget:{" "}
           {steps.some(({ id, before }) => id === RECALL && before <= run.budget)
             ? "the recalled entries do not fit"
-            : overBudgetCause(view.tokens, floor, run.budget, isSimulated)}
+            : overBudgetCause(view.tokens, floor, run)}
           .
         </p>
       ) : (

@@ -43,7 +43,7 @@ export function SummarizerDialog({ tally, onClose }: { tally: string; onClose():
       <p className="muted">
         The messages to summarize and your key go from this browser to the endpoint below, and nowhere else.
       </p>
-      <SummarizerFields />
+      <SummarizerFields isForSummaries />
       <p>
         <b>{tally}</b> <span className="muted">{problem}</span>
       </p>

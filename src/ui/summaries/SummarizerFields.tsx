@@ -6,7 +6,7 @@ import { NumberField } from "../common/NumberField";
 const UNASSISTED = { autoComplete: "off", spellCheck: false } as const;
 
 /** Where model requests go, and with which key. */
-export function SummarizerFields() {
+export function SummarizerFields({ isForSummaries = false }: { isForSummaries?: boolean }) {
   const state = useSummarizer();
   const { provider, model, baseUrl, prompt, window, timeoutSeconds } = state.settings;
   const pick = (id: ProviderId) => changeSummarizer({ ...defaultSettings(id), prompt });
@@ -56,17 +56,19 @@ export function SummarizerFields() {
         Remember on this device <span className="note">Otherwise the key lasts until this tab closes.</span>
       </Check>
       <details>
-        <summary>Prompt and limits</summary>
+        <summary>{isForSummaries ? "Prompt and limits" : "Limits"}</summary>
         <div className="stack">
-          <textarea
-            className="input"
-            aria-label="Prompt"
-            rows={6}
-            value={prompt}
-            onChange={({ target }) => changeSummarizer({ prompt: target.value })}
-          />
+          {isForSummaries && (
+            <textarea
+              className="input"
+              aria-label="Prompt"
+              rows={6}
+              value={prompt}
+              onChange={({ target }) => changeSummarizer({ prompt: target.value })}
+            />
+          )}
           <div className="setting">
-            The model's window, in tokens. A longer stretch goes in chunks.
+            The model's window, in tokens{isForSummaries && ". A longer stretch goes in chunks."}
             <NumberField label="Window" min={1000} value={window} onChange={(window) => changeSummarizer({ window })} />
           </div>
           <div className="setting">

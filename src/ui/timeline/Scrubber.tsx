@@ -1,5 +1,5 @@
 import "./timeline.css";
-import { type PointerEvent, type ReactNode, useState } from "react";
+import { type PointerEvent, type ReactNode, useRef, useState } from "react";
 import { goToCall, useChoices } from "../../store/choices";
 import type { RunEvent } from "../../worker/scene";
 import { useOutline } from "../common/use-scene";
@@ -22,10 +22,19 @@ export function Scrubber({ events, chart, describe }: ScrubberProps) {
   const call = useChoices((choices) => choices.call);
   const [hovered, setHovered] = useState<number>();
   const [size, frame] = useSize();
+  const pressed = useRef({ x: 0, y: 0 });
   const last = reported.length;
   const shareOf = (call: number) => (call - 1) / Math.max(1, last - 1);
 
+  /** A finger may be about to scroll the page, so it counts only once it moves sideways or lifts. */
+  const mayScroll = ({ pointerType, type, clientX, clientY }: PointerEvent) =>
+    pointerType === "touch" &&
+    type !== "pointerup" &&
+    Math.abs(clientX - pressed.current.x) <= Math.max(SNAP, Math.abs(clientY - pressed.current.y));
+
   const track = (pointer: PointerEvent<HTMLElement>) => {
+    if (pointer.type === "pointerdown") pressed.current = { x: pointer.clientX, y: pointer.clientY };
+    if (mayScroll(pointer)) return;
     const { left, width } = pointer.currentTarget.getBoundingClientRect();
     const x = Math.max(0, Math.min(width, pointer.clientX - left));
     const under = Math.round(1 + (x / width) * (last - 1));
@@ -33,7 +42,7 @@ export function Scrubber({ events, chart, describe }: ScrubberProps) {
     const landing = (events.find((event) => event.call === under) ?? events.find(isNear))?.call ?? under;
     setHovered(landing);
     if (pointer.type === "pointerdown") pointer.currentTarget.setPointerCapture(pointer.pointerId);
-    if (pointer.buttons === 1) goToCall(landing);
+    if (pointer.buttons === 1 || pointer.pointerType === "touch") goToCall(landing);
   };
 
   return (
@@ -49,6 +58,7 @@ export function Scrubber({ events, chart, describe }: ScrubberProps) {
         aria-valuenow={call}
         onPointerDown={track}
         onPointerMove={track}
+        onPointerUp={track}
         onPointerLeave={() => setHovered(undefined)}
       >
         {topicCalls.slice(0, MOST_TOPICS).map((topic) => (

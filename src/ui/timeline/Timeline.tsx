@@ -23,7 +23,7 @@ export function Timeline() {
       />
       <TimelineLifeline />
       <Transport events={events}>
-        <span className="push timeline-key">{recordedTokens ? "simulated" : "rebuilt from the log"}</span>
+        <span className="push timeline-key">{recordedTokens ? "simulated" : "rebuilt"}</span>
         {(recordedTokens || reported.some(Boolean)) && (
           <span className="timeline-key dashed">{recordedTokens ? "as recorded" : "reported"}</span>
         )}

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight, Pause, Play, SkipBack, SkipForward } from "lucide-react";
 import type { ReactNode } from "react";
+import { callText } from "../../analysis/step-words";
 import { useChoices } from "../../store/choices";
 import { goToEvent, moveCall, neighbourEvent, togglePlaying } from "../../store/navigation";
 import type { RunEvent } from "../../worker/scene";
@@ -30,7 +31,7 @@ export function Transport({ events, children }: { events: RunEvent[]; children: 
       <IconButton icon={playing ? Pause : Play} label={playing ? "Pause" : "Play"} onClick={togglePlaying} />
       <IconButton icon={ChevronRight} label="Next call" disabled={call === last} onClick={() => moveCall(1)} />
       <IconButton icon={SkipForward} label="Next event" disabled={!next} onClick={() => next && goToEvent(next)} />
-      <span className="figure">{call === last ? `Call ${call}, not yet made` : `Call ${call} of ${last - 1}`}</span>
+      <span className="figure">{callText(call, last)}</span>
       {children}
       {topicCalls.length > 0 && <span className="timeline-key topic">new topic</span>}
     </div>

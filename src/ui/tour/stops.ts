@@ -1,7 +1,7 @@
 import type { StepSummary } from "../../analysis/step-summary";
 import { messagesText } from "../../analysis/step-words";
 import { budgetOf, type Policy } from "../../policy/policy";
-import { DEFAULT_PRESET, NAIVE_PRESET, policyFrom } from "../../policy/presets";
+import { DEFAULT_PRESET, NAIVE_PRESET, PRESETS, type Preset, policyFrom } from "../../policy/presets";
 import type { StrategyId } from "../../policy/strategies/registry";
 import { SENT } from "../../run/view-at";
 import { type Choices, capacityFor, NO_QUERY } from "../../store/choices";
@@ -20,6 +20,8 @@ export interface Stop {
   panel: "treemap" | "trace" | "pins" | "steps" | "ladder";
   choices: Partial<Choices>;
 }
+
+const UNMANAGED_PRESET = PRESETS.find(({ id }) => id === "none") as Preset;
 
 const RULE_QUERY = { text: RULE, isRegex: false };
 
@@ -40,7 +42,7 @@ async function forgettingStops(file: OpenFile): Promise<Stop[]> {
   const { policy, call: last } = await file.engine.atHalfTheHistory(
     policyFrom(NAIVE_PRESET, capacityFor(file.outline)),
   );
-  const unmanaged = { ...policy, ladder: [] };
+  const unmanaged = policyFrom(UNMANAGED_PRESET, policy);
   const [{ sent: whole }, { trace }] = await Promise.all([sceneAt(file, unmanaged, last), sceneAt(file, policy, last)]);
   const { said, chapters } = trace && "said" in trace ? trace : { said: undefined, chapters: [] };
   const loss = chapters.find(({ state }) => state === "absent");

@@ -40,7 +40,8 @@ export function Remarks() {
       <p className="muted">{tallyOf(remarks)} Pick one to trace it, or type any phrase above.</p>
       {isMarked && (
         <p className="note remark-key">
-          Words the summary's closest sentence <mark>kept</mark> and <del>lost</del>
+          Absent means not word for word. The summary's closest sentence has <mark>these words</mark>, but not{" "}
+          <del>these</del>.
         </p>
       )}
       {remarks.slice(0, shown).map((remark) => (

@@ -1,12 +1,14 @@
 import { useEffect, useState } from "react";
 import { tracePhrase } from "../../store/trace";
 import { headOf } from "../../transcript/text";
+import { useHoldsText } from "../share/holds-text";
 
 const LONGEST_SELECTION = 500;
 
 /** Offers to trace whatever text is selected in a message. */
 export function TraceSelection() {
   const [selected, setSelected] = useState("");
+  const holdsText = useHoldsText();
   useEffect(() => {
     const read = () => {
       const selection = getSelection();
@@ -16,7 +18,7 @@ export function TraceSelection() {
     document.addEventListener("selectionchange", read);
     return () => document.removeEventListener("selectionchange", read);
   }, []);
-  if (!selected) return null;
+  if (!selected || !holdsText) return null;
   return (
     // Pressing the button would otherwise clear the selection before the click lands.
     <button

@@ -4,7 +4,7 @@ import { expenseOf, fitsBudget, keepsPhrases, paretoFront, shareOf } from "../..
 import type { Point } from "../../analysis/sweep/points";
 import { setPolicy } from "../../store/choices";
 import { useSize } from "../common/use-size";
-import { AXIS, SHARE_AXIS } from "./axes";
+import { AXIS, SHARE_AXIS, snugAxis } from "./axes";
 import { candidateText, expenseText, scoreLine } from "./point-words";
 
 const placeOf = (score: Score) => ({ x: expenseOf(score), y: shareOf(score) });
@@ -35,6 +35,7 @@ interface FrontChartProps {
 
 export function FrontChart({ points, current, floor, isPriced }: FrontChartProps) {
   const [size, frame] = useSize();
+  const scores = [...points.map(({ score }) => score), ...(current ? [current] : [])];
   return (
     <div ref={frame} className="tune-chart">
       <ComposedChart {...size} margin={{ top: 10, right: 16, bottom: 0, left: 0 }} accessibilityLayer={false}>
@@ -43,8 +44,8 @@ export function FrontChart({ points, current, floor, isPriced }: FrontChartProps
           {...AXIS}
           dataKey="x"
           height={22}
-          domain={["auto", "auto"]}
-          padding={{ left: 12, right: 12 }}
+          {...snugAxis(scores.map(expenseOf))}
+          padding={{ left: 20, right: 20 }}
           tickFormatter={expenseText(isPriced)}
         />
         <YAxis {...SHARE_AXIS} dataKey="y" />

@@ -15,7 +15,7 @@ export const orderText = (policy: Policy): string =>
     .join(" → ");
 
 export const thresholdsText = ({ settings: { trigger, target, tail } }: Candidate): string =>
-  `At ${percent(trigger)}, down to ${percent(target)}${tail === 1 ? "" : ` · tails ×${tail}`}`;
+  `At ${percent(trigger)}, down to ${percent(target)}${tail === 1 ? "" : ` · kept tail ×${tail}`}`;
 
 export function candidateText({ settings, policy }: Candidate): string {
   const rungs = movable(policy).map(

@@ -7,6 +7,7 @@ import { useSceneField } from "../common/use-scene";
 import { DetailPane } from "../detail/DetailPane";
 import { FindingsPanel } from "../findings/FindingsPanel";
 import { MemoryPanel } from "../memory/MemoryPanel";
+import { useHoldsText } from "../share/holds-text";
 import { TracePanel } from "../trace/TracePanel";
 
 function Findings() {
@@ -16,29 +17,32 @@ function Findings() {
   return answer ? <FindingsPanel {...answer} onTrace={tracePhrase} /> : <p className="muted">Reading the run…</p>;
 }
 
-const TABS: Record<Tab, { name: string; Panel: ComponentType }> = {
+const TABS: Record<Tab, { name: string; Panel: ComponentType; needsText?: boolean }> = {
   message: { name: "Message", Panel: DetailPane },
-  trace: { name: "Trace", Panel: TracePanel },
-  findings: { name: "Findings", Panel: Findings },
+  trace: { name: "Trace", Panel: TracePanel, needsText: true },
+  findings: { name: "Findings", Panel: Findings, needsText: true },
   memory: { name: "Memory", Panel: MemoryPanel },
 };
 
 export function SideTabs() {
   const tab = useChoices((choices) => choices.tab);
+  const holdsText = useHoldsText();
+  const tabs = Object.entries(TABS).filter(([, { needsText }]) => holdsText || !needsText);
   return (
     <Tabs.Root className="tabs" value={tab} onValueChange={(tab) => choose({ tab: tab as Tab })}>
       <Tabs.List className="segmented" aria-label="Details">
-        {Object.entries(TABS).map(([id, { name }]) => (
+        {tabs.map(([id, { name }]) => (
           <Tabs.Trigger key={id} value={id}>
             {name}
           </Tabs.Trigger>
         ))}
       </Tabs.List>
-      {Object.entries(TABS).map(([id, { Panel }]) => (
+      {tabs.map(([id, { Panel }]) => (
         <Tabs.Content key={id} value={id} className="tab-panel">
           <Panel />
         </Tabs.Content>
       ))}
+      {!holdsText && <p className="note tabs-note">This file holds no text, so Trace, Findings and Tune are off.</p>}
     </Tabs.Root>
   );
 }

@@ -5,6 +5,7 @@ import { Segmented } from "../common/Segmented";
 import { useSceneField } from "../common/use-scene";
 import { ExportMenu } from "../export/ExportMenu";
 import { Help } from "../help/Help";
+import { useHoldsText } from "../share/holds-text";
 import { Header } from "../shell/Header";
 import { TraceField } from "../trace/TraceField";
 
@@ -41,11 +42,21 @@ function FileTitle() {
 
 export function WorkspaceHeader() {
   const mode = useChoices((choices) => choices.mode);
+  const holdsText = useHoldsText();
   return (
     <Header
       title={<FileTitle />}
-      modes={<Segmented strong label="Mode" options={MODES} value={mode} onChange={setMode} />}
-      search={<TraceField />}
+      modes={
+        <Segmented
+          strong
+          label="Mode"
+          options={MODES}
+          without={holdsText ? undefined : "tune"}
+          value={mode}
+          onChange={setMode}
+        />
+      }
+      search={holdsText && <TraceField />}
       actions={
         <>
           <ExportMenu />

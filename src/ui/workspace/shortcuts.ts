@@ -22,14 +22,16 @@ export const SHORTCUTS = [
   { key: "?", does: "This list", run: () => showHelp(true) },
 ];
 
-const HAS_ITS_OWN_UNDO = "input:not([type=checkbox], [type=file], [type=range]), textarea, dialog";
-const OWNS_ITS_KEYS = "input:not([type=checkbox], [type=file]), textarea, select, dialog, [role=menu], [role=tab]";
+const HAS_ITS_OWN_UNDO = "input:not([type=checkbox], [type=file], [type=range]), textarea";
+const OWNS_ITS_KEYS = "input:not([type=checkbox], [type=file]), textarea, select, [role=menu], [role=tab]";
 
 function onKeyDown(event: KeyboardEvent) {
   // AltGr, which some layouts need for brackets, reports as Control and Alt together.
   const isCommand = event.metaKey || event.ctrlKey !== event.altKey;
   const target = event.target as Element;
   if (event.defaultPrevented || target.closest(isCommand ? HAS_ITS_OWN_UNDO : OWNS_ITS_KEYS)) return;
+  // The focus is not always inside an open dialog: a button that disables itself drops it.
+  if (document.querySelector("dialog[open]")) return;
   const pressed = isCommand && event.shiftKey ? event.key.toUpperCase() : event.key;
   const shortcut = SHORTCUTS.find(({ key, command = false }) => key === pressed && command === isCommand);
   if (!shortcut) return;
