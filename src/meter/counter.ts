@@ -1,6 +1,6 @@
 import { memoize } from "../transcript/lists";
 import { countMerged } from "./merge";
-import { indexVocabulary } from "./vocabulary";
+import { indexVocabulary, NO_RANK } from "./vocabulary";
 
 export type Encoding = "o200k_base" | "cl100k_base";
 
@@ -19,9 +19,10 @@ const VOCABULARIES = {
 
 // Bounds the memo on text that never repeats, such as hashes and base64.
 const MOST_REMEMBERED_PIECES = 500_000;
+const LONGEST_WORD = 32;
 
 export function createCounter({ pattern, packedRanks }: Vocabulary): Counter {
-  const pieces = new RegExp(pattern, "gu");
+  const pieces = new RegExp(pattern, "yu");
   const rankOf = indexVocabulary(packedRanks);
   const encoder = new TextEncoder();
   const known = new Map<string, number>();
@@ -35,9 +36,28 @@ export function createCounter({ pattern, packedRanks }: Vocabulary): Counter {
     return tokens;
   };
 
+  /** Most pieces are one ASCII token, which can be looked up without making a string. */
+  const isAsciiToken = (text: string, start: number, end: number) => {
+    if (end - start > LONGEST_WORD) return false;
+    for (let index = start; index < end; index++) {
+      const code = text.charCodeAt(index);
+      if (code > 127) return false;
+      bytes[index - start] = code;
+    }
+    return rankOf(bytes, 0, end - start) !== NO_RANK;
+  };
+
   return (text) => {
     let tokens = 0;
-    for (const piece of text.match(pieces) ?? []) tokens += known.get(piece) ?? countPiece(piece);
+    pieces.lastIndex = 0;
+    // The pattern matches every character, so each piece starts where the last ended.
+    for (let start = 0; pieces.test(text); start = pieces.lastIndex) {
+      if (isAsciiToken(text, start, pieces.lastIndex)) tokens++;
+      else {
+        const piece = text.slice(start, pieces.lastIndex);
+        tokens += known.get(piece) ?? countPiece(piece);
+      }
+    }
     return tokens;
   };
 }

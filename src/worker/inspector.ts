@@ -1,5 +1,6 @@
 import { compactionOf } from "../analysis/compaction";
 import type { Pricing } from "../analysis/cost/cost";
+import { indexingOfUses } from "../analysis/findings/fact-uses";
 import { findingsOf } from "../analysis/findings/findings";
 import { neededFactsOf } from "../analysis/findings/needed-facts";
 import { scoreOf } from "../analysis/score";
@@ -67,13 +68,17 @@ export class Inspector {
     return remarksOf(this.runs.metered, this.runs.of(spec));
   }
 
-  neededFacts(spec: RunSpec) {
-    const run = this.runs.of(spec);
-    return this.runs.frozenFacts(run) ?? neededFactsOf(this.runs.metered, run);
+  async neededFacts(spec: RunSpec) {
+    const { runs } = this;
+    await indexingOfUses(runs.metered).inSlices();
+    const run = runs.of(spec);
+    return runs.frozenFacts(run) ?? neededFactsOf(runs.metered, run);
   }
 
-  findings(spec: RunSpec) {
-    return { findings: findingsOf(this.runs.metered, this.runs.of(spec)), neededFacts: this.neededFacts(spec) };
+  async findings(spec: RunSpec) {
+    const { runs } = this;
+    const neededFacts = await this.neededFacts(spec);
+    return { findings: findingsOf(runs.metered, runs.of(spec)), neededFacts };
   }
 
   compaction(spec: RunSpec, moment: Moment) {

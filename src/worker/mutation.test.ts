@@ -31,7 +31,7 @@ async function openAndUse(text) {
     const { view } = engine.scene({ spec, moment, eachStrategy: false, query: { text: "the", isRegex: false } });
     expect(view.tokens).toBeGreaterThan(0);
     expect(engine.cost(spec, {}).cost.inputTokens).toBeGreaterThanOrEqual(0);
-    engine.findings(spec);
+    await engine.findings(spec);
     engine.remarks(spec);
     for (const target of Object.keys(TARGETS)) engine.exportView(spec, moment, target);
   }

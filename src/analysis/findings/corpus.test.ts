@@ -7,7 +7,7 @@ import { recorded } from "../../run/recorded";
 import { replay } from "../../run/replay";
 import { sentAt, textOf } from "../../run/testing/records";
 import { at } from "../../transcript/lists";
-import { indexOfUses } from "./fact-uses";
+import { indexingOfUses } from "./fact-uses";
 import { findingsOf } from "./findings";
 import { neededFactsOf } from "./needed-facts";
 
@@ -29,7 +29,7 @@ describeCorpus("findings on real logs", () => {
   });
 
   it("counts booking codes", async () => {
-    const { uses } = indexOfUses(await open("openai-chat/bare-array-airline.json"));
+    const { uses } = indexingOfUses(await open("openai-chat/bare-array-airline.json")).now();
     const codes = ["JG7FMM", "LQ940Q", "2FBBAH", "X7BYG1", "EQ1G6C", "BOH180"];
     expect(uses.map(({ text }) => text)).toEqual(expect.arrayContaining(codes));
   });

@@ -1,5 +1,6 @@
 import type { Metered } from "../../meter/meter";
 import { at, memoizeWeakly } from "../../transcript/lists";
+import { LongJob, mapInSteps } from "../../transcript/long-job";
 import { isFromCompaction, isReply, type Message, type Part, toolCallsOf } from "../../transcript/message";
 import { partsText, spokenText } from "../../transcript/text";
 import { commonKnowledgeOf } from "./common-knowledge";
@@ -60,12 +61,15 @@ function cachedByText(compute: (text: string) => number[]): UseIndex["heldBy"] {
   };
 }
 
-function indexUses({ conversation, structure }: Metered): UseIndex {
+/** Yields after each message, since it reads the whole record. */
+function* indexUses({ conversation, structure }: Metered): Generator<void, UseIndex> {
   const { messages } = conversation;
   const isKnownAnyway = commonKnowledgeOf(conversation);
-  const written = messages.map((message) => (isReply(message) ? writtenIn(message) : undefined));
+  const written = yield* mapInSteps(messages, (message) => (isReply(message) ? writtenIn(message) : undefined));
   const writtenKeys = new Set(written.flatMap((facts) => [...(facts?.keys() ?? [])]));
-  const held = messages.map(({ parts }) => [...keysIn(partsText(parts))].filter((key) => writtenKeys.has(key)));
+  const held = yield* mapInSteps(messages, ({ parts }) =>
+    [...keysIn(partsText(parts))].filter((key) => writtenKeys.has(key)),
+  );
 
   const sources = new Map<string, number>();
   held.forEach((keys, index) => {
@@ -98,4 +102,4 @@ function indexUses({ conversation, structure }: Metered): UseIndex {
 }
 
 /** Depends on the transcript alone, so every run shares it. */
-export const indexOfUses = memoizeWeakly(indexUses);
+export const indexingOfUses = memoizeWeakly((metered: Metered) => new LongJob(indexUses(metered)));

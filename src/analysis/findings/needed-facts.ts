@@ -2,7 +2,7 @@ import type { Metered } from "../../meter/meter";
 import { at } from "../../transcript/lists";
 import { INFERRED, type Run } from "../../transcript/run";
 import { isSentAt, type Stay, staysOf } from "../stays";
-import { indexOfUses, type Use } from "./fact-uses";
+import { indexingOfUses, type Use } from "./fact-uses";
 
 export interface NeededFacts {
   needed: number;
@@ -20,7 +20,7 @@ export const FEWEST_USES = 10;
 
 /** One pass over the stays and the uses together. A use that an unreadable summary or inferred loss may cover is in neither result. */
 export function checkUses(metered: Metered, run: Run): { inView: number; misses: Miss[] } {
-  const { uses, factCount, heldByMessage, heldBy } = indexOfUses(metered);
+  const { uses, factCount, heldByMessage, heldBy } = indexingOfUses(metered).now();
   const stays = staysOf(metered, run);
   const heldUntil = new Int32Array(factCount);
   const holders = new Int32Array(factCount);
