@@ -34,7 +34,7 @@ async function expectAccessibleDialog(app, shows) {
 /** Panels hide their overflow, so each is measured as well as the page. */
 async function expectNoOverflow(page, screen) {
   const tooWide = await page
-    .locator("html, header, header > div, main, aside, [role=tabpanel], dialog, .step > *")
+    .locator("html, header, header > div, main, aside, [role=tabpanel], dialog, table, .step > *")
     .evaluateAll((boxes) =>
       boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => `${box.tagName} ${box.className}`),
     );

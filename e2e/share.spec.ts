@@ -152,6 +152,7 @@ test("the command line redacts by default, and a shape leaves out what needs tex
     await shared.step(/1 Compact/);
     await shared.button("See what it did").click();
     await expect(shared.dialog).toContainText("cannot show which facts");
+    await expect(page.getByRole("main")).not.toContainText("needed facts");
     await expect(shared.dialog).not.toContainText("in the source");
   });
 });

@@ -5,6 +5,7 @@ import { brief, counted, exact } from "../../transcript/numbers";
 import { useAnswer } from "../common/use-answer";
 import { useScene } from "../common/use-scene";
 import { CostButton } from "../cost/CostButton";
+import { holdsText } from "../share/holds-text";
 
 function provenanceOf({ run, file }: ShownScene): string {
   const { calibration, model } = file.outline;
@@ -35,7 +36,7 @@ export function GaugeHeading() {
   const { run, view, moment, file, spec } = scene;
   const isAssumed = file.outline.limit.source === "assumed" && run.limit === file.outline.limit.limit;
   const facts = useAnswer(useCallback(() => file.engine.neededFacts(spec), [file, spec]));
-  const score = facts && run.events.length > 0 && scoreText(facts);
+  const score = facts && holdsText() && run.events.length > 0 && scoreText(facts);
   const remarks = [...remarksOn(scene), ...(score ? [`${score} of needed facts in view`] : [])].join(" · ");
   return (
     <div className="gauge-heading muted">

@@ -59,7 +59,7 @@ export function RecordedPanel() {
           <dd>
             {exact(limit.limit)}{" "}
             <span className="muted">
-              {{ log: "from the log", model: "from the model", assumed: "assumed" }[limit.source]}
+              {{ log: "from the log", model: "the model's", assumed: "assumed" }[limit.source]}
             </span>
           </dd>
         </dl>

@@ -40,7 +40,7 @@ export function Remarks() {
       <p className="muted">{tallyOf(remarks)} Pick one to trace it, or type any phrase above.</p>
       {isMarked && (
         <p className="note remark-key">
-          Absent means not word for word. The summary's closest sentence has <mark>these words</mark>, but not{" "}
+          “Absent” means the exact wording is gone. The summary's closest sentence has <mark>these words</mark>, but not{" "}
           <del>these</del>.
         </p>
       )}
