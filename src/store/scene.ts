@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Query } from "../analysis/trace/matcher";
 import type { StrategyId } from "../policy/strategies/registry";
-import { at, memoizeWeakly } from "../transcript/lists";
+import { memoizeWeakly } from "../transcript/lists";
 import type { Row } from "../transcript/row";
 import type { Item } from "../transcript/run";
 import { FATES, type Fate } from "../transcript/view";
@@ -42,14 +42,17 @@ export interface ShownScene extends Omit<Scene, "run" | "view" | "alone"> {
 export const useSceneStore = create<{ scene?: ShownScene }>(() => ({}));
 
 function unpack({ tokens, unlogged, items, fates, sizes, sent, insertRows }: PackedView, record: Row[]): ShownView {
-  const rows = Array.from(items, (item, index) => ({
-    item,
-    number: item < record.length ? item + 1 : undefined,
-    row: insertRows.get(item) ?? at(record, item),
-    fate: at(FATES, at(fates, index)),
-    size: at(sizes, index),
-    sent: at(sent, index),
-  }));
+  const rows: ViewRow[] = [];
+  items.forEach((item, index) => {
+    rows.push({
+      item,
+      number: item < record.length ? item + 1 : undefined,
+      row: (item < record.length ? record[item] : insertRows.get(item)) as Row,
+      fate: FATES[fates[index] as number] as Fate,
+      size: sizes[index] as number,
+      sent: sent[index] as number,
+    });
+  });
   return { tokens, unlogged, rows };
 }
 

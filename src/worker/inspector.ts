@@ -15,7 +15,7 @@ import { atHalfTheHistory, underPressure } from "../run/pressure";
 import { type Moment, sentViewAt } from "../run/view-at";
 import type { Item } from "../transcript/run";
 import { type CompareRequest, compareRuns } from "./compare";
-import { costReport } from "./cost";
+import { costReport, costTotals } from "./cost";
 import { detailOf, searchItems } from "./detail";
 import type { RunSpec, Runs } from "./runs";
 import { type SceneRequest, sceneOf } from "./scene";
@@ -87,6 +87,10 @@ export class Inspector {
 
   prices(model: string | undefined) {
     return pricesOf(model);
+  }
+
+  costTotals(spec: RunSpec, pricing: Pricing) {
+    return costTotals(this.runs, spec, pricing);
   }
 
   cost(spec: RunSpec, pricing: Pricing) {

@@ -2,13 +2,13 @@ import { useCallback, useState } from "react";
 import { moneyText } from "../../analysis/cost/cost-words";
 import { usePricing } from "../../store/pricing";
 import { brief } from "../../transcript/numbers";
-import type { CostReport } from "../../worker/cost";
+import type { CostTotals } from "../../worker/cost";
 import { useAnswer } from "../common/use-answer";
 import { useScene } from "../common/use-scene";
 import { CostDialog } from "./CostDialog";
 import "./cost.css";
 
-function headline({ cost, recorded }: CostReport, estimated: boolean): string {
+function headline({ cost, recorded }: CostTotals, estimated: boolean): string {
   if (cost.money === null) return `${estimated ? "≈" : ""}${brief(cost.inputTokens)} tokens in all · set a price`;
   const beside = recorded && recorded.money !== null ? ` (recorded ≈${moneyText(recorded.money)})` : "";
   return `≈${moneyText(cost.money)}${beside}`;
@@ -18,15 +18,18 @@ export function CostButton() {
   const { file, spec, run } = useScene();
   const pricing = usePricing((state) => state.models && state.pricing);
   const [isOpen, setOpen] = useState(false);
-  const report = useAnswer(useCallback(() => pricing && file.engine.cost(spec, pricing), [file, spec, pricing]));
-  if (!report) return null;
-  const text = headline(report, run.estimated);
+  const totals = useAnswer(useCallback(() => pricing && file.engine.costTotals(spec, pricing), [file, spec, pricing]));
+  const report = useAnswer(
+    useCallback(() => (isOpen && pricing ? file.engine.cost(spec, pricing) : undefined), [file, spec, pricing, isOpen]),
+  );
+  if (!totals) return null;
+  const text = headline(totals, run.estimated);
   return (
     <>
       <button type="button" className="cost-button figure" aria-label={`Cost: ${text}`} onClick={() => setOpen(true)}>
         {text}
       </button>
-      {isOpen && <CostDialog report={report} onClose={() => setOpen(false)} />}
+      {isOpen && report && <CostDialog report={report} onClose={() => setOpen(false)} />}
     </>
   );
 }

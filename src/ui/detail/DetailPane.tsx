@@ -12,7 +12,7 @@ import { ShadeLabel, shadeOf } from "../common/shades";
 import { useAnswer } from "../common/use-answer";
 import { useScene, useSceneField, useTrace } from "../common/use-scene";
 import { TraceSelection } from "../trace/TraceSelection";
-import { labelOf } from "../treemap/tiles";
+import { labelOf } from "../treemap/message-tiles";
 import { Parts } from "./Parts";
 import { reasonFor } from "./reason";
 

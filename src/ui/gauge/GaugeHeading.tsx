@@ -35,8 +35,11 @@ export function GaugeHeading() {
   const scene = useScene();
   const { run, view, moment, file, spec } = scene;
   const isAssumed = file.outline.limit.source === "assumed" && run.limit === file.outline.limit.limit;
-  const facts = useAnswer(useCallback(() => file.engine.neededFacts(spec), [file, spec]));
-  const score = facts && holdsText() && run.events.length > 0 && scoreText(facts);
+  const isScored = holdsText() && run.events.length > 0;
+  const facts = useAnswer(
+    useCallback(() => (isScored ? file.engine.neededFacts(spec) : undefined), [file, spec, isScored]),
+  );
+  const score = isScored && facts && scoreText(facts);
   const remarks = [...remarksOn(scene), ...(score ? [`${score} of needed facts in view`] : [])].join(" · ");
   return (
     <div className="gauge-heading muted">

@@ -11,7 +11,7 @@ const LABEL_GAP = 0.1;
 
 export function tokensByShade({ run, view }: RunAtCall): Partial<Record<Shade, number>> {
   const tokens: Partial<Record<Shade, number>> = { fixed: run.fixed + view.unlogged };
-  for (const row of view.rows) tokens[shadeOf(row)] = (tokens[shadeOf(row)] ?? 0) + row.sent;
+  for (const row of view.rows) if (row.sent > 0) tokens[shadeOf(row)] = (tokens[shadeOf(row)] ?? 0) + row.sent;
   return tokens;
 }
 

@@ -6,7 +6,7 @@ import { brief } from "../../transcript/numbers";
 import { phrasePattern } from "../../transcript/phrase";
 import type { Item } from "../../transcript/run";
 import { Marked } from "../common/Marked";
-import { labelOf } from "../treemap/tiles";
+import { labelOf } from "../treemap/message-tiles";
 
 const PAGE = 30;
 

@@ -12,7 +12,7 @@ import { shadeOf } from "../common/shades";
 import { useAnswer } from "../common/use-answer";
 import { useScene } from "../common/use-scene";
 import { MemoryExport } from "../export/MemoryExport";
-import { labelOf } from "../treemap/tiles";
+import { labelOf } from "../treemap/message-tiles";
 import { ColdEntries } from "./ColdEntries";
 
 const Tally = ({ rows, of }: { rows: ViewRow[]; of: "sent" | "size" }) => (

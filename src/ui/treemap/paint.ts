@@ -66,7 +66,7 @@ export function inset({ x, y, width, height }: Box): Box {
 export function paint(context: CanvasRenderingContext2D, tiles: Layout["tiles"], palette: Palette): void {
   let current: Shade | undefined;
   for (const box of tiles) {
-    const { shade, label, figure } = box.tile;
+    const { shade } = box.tile;
     const { x, y, width, height } = inset(box);
     if (!shade || width <= 0 || height <= 0) continue;
     if (shade !== current) context.fillStyle = palette.fill(shade);
@@ -80,8 +80,8 @@ export function paint(context: CanvasRenderingContext2D, tiles: Layout["tiles"],
     if (isFlagged) context.fill(new Path2D(`M${x + width - 2} ${y + height - 8}v6h-6z`));
     if (!room.label) continue;
     context.font = `600 ${FONT}`;
-    write(context, label, x + 5, y + 14, width - 9);
+    write(context, box.tile.label, x + 5, y + 14, width - 9);
     context.font = FONT;
-    if (room.figure) write(context, figure, x + 5, y + 28, width - 9);
+    if (room.figure) write(context, box.tile.figure, x + 5, y + 28, width - 9);
   }
 }

@@ -1,9 +1,8 @@
 import type { Grouping, Sizing } from "../../store/choices";
 import type { RunAtCall, ShownView, ViewRow } from "../../store/scene";
-import { at, sumOf } from "../../transcript/lists";
-import { brief, counted } from "../../transcript/numbers";
-import { type Shade, shadeOf } from "../common/shades";
-import { bundlesOf } from "./bundles";
+import { brief } from "../../transcript/numbers";
+import type { Shade } from "../common/shades";
+import { messageTilesOf } from "./message-tiles";
 
 export interface Tile {
   key: string | number;
@@ -17,10 +16,6 @@ export interface Tile {
   shade?: Shade;
   group: string;
 }
-
-/** A tile has room for a file's name, not for its path. */
-export const labelOf = ({ row: { speaker, subject } }: Pick<ViewRow, "row">): string =>
-  subject ? `${speaker} ${subject.replace(/^[^\s:]*[/\\](?=[^\s/\\]+$)/, "")}` : speaker;
 
 const GROUPS: Record<Grouping, (row: ViewRow) => string> = {
   order: () => "",
@@ -40,20 +35,7 @@ export function tilesOf(scene: RunAtCall, view: ShownView, sizing: Sizing, group
     ? view.rows.filter(({ number }) => number).sort((a, b) => a.item - b.item)
     : view.rows.filter(({ sent }) => sent > 0);
   const groupOf = GROUPS[grouping];
-  const messages = bundlesOf(rows, areaOf, groupOf).map((members): Tile => {
-    const source = members.reduce((largest, row) => (areaOf(row) > areaOf(largest) ? row : largest));
-    const [size, sent] = [sumOf(members, ({ size }) => size), sumOf(members, ({ sent }) => sent)];
-    return {
-      key: at(members, 0).item,
-      source,
-      members,
-      label: members.length > 1 ? counted(members.length, "message") : labelOf(source),
-      figure: sent > 0 && sent !== size ? `${brief(size)} → ${brief(sent)}` : brief(size),
-      area: isRecord ? size : sent,
-      shade: shadeOf(source),
-      group: groupOf(source),
-    };
-  });
+  const messages: Tile[] = messageTilesOf(rows, areaOf, groupOf);
   for (const { item, size } of isRecord ? scene.upcoming : []) {
     const next = messages.findIndex(({ key }) => Number(key) > item);
     const group = grouping === "tool" ? "conversation" : (scene.file.outline.rows[item]?.kind ?? "summary");

@@ -19,7 +19,8 @@ import { useShortcuts } from "./shortcuts";
 import { useStages } from "./use-stages";
 import { WorkspaceHeader } from "./WorkspaceHeader";
 
-const STAGES = { table: 1, treemap: 2, details: 3, timeline: 4, gauge: 5 };
+// What must measure its frame draws a stage later, so it is given two.
+const STAGES = { table: 1, treemap: 2, details: 4, timeline: 5, gauge: 7 };
 
 const Inspector = memo(({ stage }: { stage: number }) => (
   <>
