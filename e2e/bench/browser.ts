@@ -31,6 +31,8 @@ const WATCH = `
 // Each is drawn from the worker's answer, in the same commit as the treemap and the table.
 const CALL_SHOWN = `document.querySelector(".gauge-heading > .figure")?.textContent`;
 const THRESHOLDS_SHOWN = `[...document.querySelectorAll(".gauge-mark")].map(({ style }) => style.left).join()`;
+// The timeline's chart is drawn after that.
+const CHART_SHOWN = `document.querySelector(".timeline svg").innerHTML`;
 
 async function untilRepaint(page, reading, input) {
   await page.evaluate(`expectChange(() => ${reading})`);
@@ -38,13 +40,14 @@ async function untilRepaint(page, reading, input) {
   return page.evaluate("repainted");
 }
 
-async function slowTwentieth(page, reading, input) {
+async function latencies(page, reading, input) {
   const times = [];
   for (let index = 0; index < INPUTS; index++) {
     times.push(await untilRepaint(page, reading, () => input(index)));
     await page.waitForTimeout(PAUSE_MILLISECONDS);
   }
-  return times.sort((a, b) => a - b)[Math.ceil(INPUTS * 0.95) - 1];
+  times.sort((a, b) => a - b);
+  return { median: times[INPUTS / 2], slow: times[Math.ceil(INPUTS * 0.95) - 1] };
 }
 
 /** Runs `measure` on a file just opened in a fresh browser. */
@@ -80,16 +83,18 @@ export async function interactions(page) {
   await page.mouse.move(x, y + height / 2);
   await page.mouse.down();
   await page.waitForTimeout(500);
-  const scrub = await slowTwentieth(page, CALL_SHOWN, (index) =>
+  const scrub = await latencies(page, CALL_SHOWN, (index) =>
     page.mouse.move(x + (width * (index + 1)) / INPUTS, y + height / 2),
   );
   await page.mouse.up();
 
-  // No setting repeats, so every input is a replay.
-  const reserve = page.getByRole("slider", { name: "Reserve for output" });
-  const trigger = page.getByRole("slider", { name: "Trigger at" });
-  const slider = await slowTwentieth(page, THRESHOLDS_SHOWN, (index) =>
-    index % 10 === 9 ? reserve.press("ArrowLeft") : trigger.press(index % 20 < 10 ? "ArrowRight" : "ArrowLeft"),
-  );
-  return { scrub, slider };
+  // No setting returns while the worker still keeps its run, so every input is a replay.
+  const reserve = await page.getByRole("slider", { name: "Reserve for output" }).elementHandle();
+  const trigger = await page.getByRole("slider", { name: "Trigger at" }).elementHandle();
+  const slide = (reserveKey) => (index) =>
+    index % 10 === 9 ? reserve.press(reserveKey) : trigger.press(index % 20 < 10 ? "ArrowRight" : "ArrowLeft");
+  const slider = await latencies(page, THRESHOLDS_SHOWN, slide("ArrowLeft"));
+  await page.waitForTimeout(500);
+  const chart = await latencies(page, CHART_SHOWN, slide("ArrowRight"));
+  return { scrub, slider, chart };
 }

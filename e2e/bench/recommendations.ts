@@ -30,7 +30,7 @@ for (const log of LOGS) {
   const rows = [
     [
       best
-        ? `recommended: ${percent(best.settings.trigger)} → ${percent(best.settings.target)}, tails ×${best.settings.tail}; ${order}`
+        ? `recommended: ${percent(best.settings.trigger)} → ${percent(best.settings.target)}, kept tail ×${best.settings.tail}; ${order}`
         : "none recommended",
       best?.score,
     ],

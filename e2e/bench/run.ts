@@ -88,9 +88,21 @@ const MEASURES = {
     }
   },
   async input() {
-    const { scrub, slider } = await inBrowser(logOf(20), interactions);
-    row("Scrub to repaint, 10,000 messages, 95th percentile", ms(scrub), scrub / FRAME, "≤", 2, " frames");
-    row("Slider to repaint, 10,000 messages, 95th percentile", ms(slider), slider / FRAME, "≤", 6, " frames");
+    const { scrub, slider, chart } = await inBrowser(logOf(20), interactions);
+    for (const [what, { median, slow }, frames] of [
+      ["Scrub to repaint", scrub, 2],
+      ["Slider to gauge, treemap and table", slider, 6],
+      ["Slider to the timeline's chart", chart, 6],
+    ]) {
+      row(
+        `${what}, 10,000 messages, 95th percentile`,
+        `${ms(slow)}; median ${ms(median)}`,
+        slow / FRAME,
+        "≤",
+        frames,
+        " frames",
+      );
+    }
   },
   async tasks() {
     const { longestTask } = await opened(100);

@@ -5,7 +5,7 @@ import { findingsOf } from "../analysis/findings/findings";
 import { neededFactsOf } from "../analysis/findings/needed-facts";
 import { scoreOf } from "../analysis/score";
 import type { Point } from "../analysis/sweep/points";
-import { remarksOf } from "../analysis/trace/remarks";
+import { pageOf, remarksOf } from "../analysis/trace/remarks";
 import { memoryText } from "../export/memory";
 import { exportView, type TargetId } from "../export/targets";
 import { listModels } from "../meter/catalog";
@@ -64,8 +64,8 @@ export class Inspector {
     return this.runs.tracer.fixes(request);
   }
 
-  remarks(spec: RunSpec) {
-    return remarksOf(this.runs.metered, this.runs.of(spec));
+  remarks(spec: RunSpec, most: number) {
+    return pageOf(remarksOf(this.runs.metered, this.runs.of(spec)), most);
   }
 
   async neededFacts(spec: RunSpec) {

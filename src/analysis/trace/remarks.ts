@@ -103,3 +103,16 @@ export function remarksOf(metered: Metered, run: Run): Remark[] {
   });
   return remarks.sort((a, b) => a.rank - b.rank).map(({ remark }) => remark);
 }
+
+/** The first few, with the tally of all. */
+export interface RemarksPage {
+  remarks: Remark[];
+  total: number;
+  counts: Partial<Record<Presence, number>>;
+}
+
+export function pageOf(all: Remark[], most: number): RemarksPage {
+  const counts: RemarksPage["counts"] = {};
+  for (const { state } of all) counts[state] = (counts[state] ?? 0) + 1;
+  return { remarks: all.slice(0, most), total: all.length, counts };
+}

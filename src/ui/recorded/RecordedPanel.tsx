@@ -3,6 +3,7 @@ import { applyPreset, seeNaiveWindow, seeUnderPressure, useChoices } from "../..
 import { goToEvent } from "../../store/navigation";
 import { brief, counted, exact, percent } from "../../transcript/numbers";
 import type { Outline } from "../../worker/outline";
+import type { RunEvent } from "../../worker/scene";
 import { Section } from "../common/Section";
 import { shadeOfCause } from "../common/shades";
 import { useSceneField } from "../common/use-scene";
@@ -21,17 +22,14 @@ function numbersNote({ calibration, model, modelScale }: Outline, estimated: boo
   return `Estimated. ${reason}, so these are counts in OpenAI's vocabulary${modelScale === 1 ? "" : ` × ${modelScale}`}.`;
 }
 
-function Losses() {
-  const { events, kind } = useSceneField("run");
-  const call = useChoices((choices) => choices.call);
-  const losses = kind === "recorded" ? events.filter(({ step }) => step) : [];
-  return losses.slice(0, MOST_LISTED).map((event) => (
+function Loss({ event }: { event: RunEvent }) {
+  const isCurrent = useChoices(({ call }) => call === event.call);
+  return (
     <button
-      key={event.call}
       type="button"
       className="card edged"
       data-shade={shadeOfCause(event)}
-      aria-current={event.call === call}
+      aria-current={isCurrent}
       onClick={() => goToEvent(event)}
     >
       <b>{stepTitle(event)}</b> before call {event.call}
@@ -39,7 +37,13 @@ function Losses() {
         {brief(event.measured)} → {brief(event.tokens)}
       </div>
     </button>
-  ));
+  );
+}
+
+function Losses() {
+  const { events, kind } = useSceneField("run");
+  const losses = kind === "recorded" ? events.filter(({ step }) => step) : [];
+  return losses.slice(0, MOST_LISTED).map((event) => <Loss key={event.call} event={event} />);
 }
 
 export function RecordedPanel() {

@@ -1,4 +1,5 @@
 import { stepTitle } from "../../analysis/step-words";
+import { useAfterPaint } from "../common/use-after-paint";
 import { useOutline, useSceneField } from "../common/use-scene";
 import { TimelineLifeline } from "../trace/Lifeline";
 import { Scrubber } from "./Scrubber";
@@ -8,6 +9,8 @@ import { Transport } from "./Transport";
 
 export function Timeline() {
   const run = useSceneField("run");
+  // The chart takes longer to draw than all the rest, so it follows the gauge and skips runs that are already stale.
+  const charted = useAfterPaint(run);
   const { reported } = useOutline();
   const { events, recordedTokens } = run;
   const describe = (call: number) => {
@@ -19,7 +22,7 @@ export function Timeline() {
       <Scrubber
         events={events}
         describe={describe}
-        chart={(size) => <TimelineChart run={run} reported={reported} {...size} />}
+        chart={(size) => <TimelineChart run={charted} reported={reported} {...size} />}
       />
       <TimelineLifeline />
       <Transport events={events}>

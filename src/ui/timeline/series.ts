@@ -16,8 +16,8 @@ export const sizeText = ({ estimated, tokens }: RunSummary, call: number): strin
   `${estimated ? "≈" : ""}${brief(at(tokens, call - 1))}`;
 
 // More than the chart has pixels for would only slow it down.
-const MOST_POINTS = 240;
-const MOST_EVENTS = 60;
+const MOST_POINTS = 300;
+const MOST_EVENTS = 120;
 
 /** A point for each call, and one more just ahead of each event so that its fall is drawn upright. */
 export function seriesOf(run: RunSummary, reported: (number | null)[]): Point[] {

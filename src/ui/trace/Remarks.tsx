@@ -1,5 +1,5 @@
 import { useCallback, useState } from "react";
-import type { Remark } from "../../analysis/trace/remarks";
+import type { Remark, RemarksPage } from "../../analysis/trace/remarks";
 import { PRESENCE_WORDS } from "../../analysis/trace/trace-words";
 import { goToCall, useChoices } from "../../store/choices";
 import { select } from "../../store/navigation";
@@ -19,32 +19,32 @@ function follow({ item, phrase, spans }: Remark) {
   tracePhrase(phrase);
 }
 
-function tallyOf(remarks: Remark[]): string {
-  const count = (state: Remark["state"]) => remarks.filter((remark) => remark.state === state).length;
+function tallyOf(counts: RemarksPage["counts"], total: number): string {
   const fates = (["absent", "unknown", "summary"] as const).flatMap((state) =>
-    count(state) > 0 ? [`${count(state)} ${PRESENCE_WORDS[state]}`] : [],
+    counts[state] ? [`${counts[state]} ${PRESENCE_WORDS[state]}`] : [],
   );
-  return `${counted(remarks.length, "message")}; by the last call, ${fates.join(", ") || "none lost"}.`;
+  return `${counted(total, "message")}; by the last call, ${fates.join(", ") || "none lost"}.`;
 }
 
 export function Remarks() {
   const { engine } = useSceneField("file");
   const spec = useSceneField("spec");
-  const remarks = useAnswer(useCallback(() => engine.remarks(spec), [engine, spec]));
   const [shown, setShown] = useState(PAGE);
-  if (!remarks) return null;
+  const page = useAnswer(useCallback(() => engine.remarks(spec, shown), [engine, spec, shown]));
+  if (!page) return null;
+  const { remarks, counts, total } = page;
   const isMarked = remarks.some(({ words }) => words.length > 1);
   return (
     <section className="stack" aria-label="What the person said">
       <h2 className="headline">What the person said</h2>
-      <p className="muted">{tallyOf(remarks)} Pick one to trace it, or type any phrase above.</p>
+      <p className="muted">{tallyOf(counts, total)} Pick one to trace it, or type any phrase above.</p>
       {isMarked && (
         <p className="note remark-key">
           “Absent” means the exact wording is gone. The summary's closest sentence has <mark>these words</mark>, but not{" "}
           <del>these</del>.
         </p>
       )}
-      {remarks.slice(0, shown).map((remark) => (
+      {remarks.map((remark) => (
         <button key={remark.item} type="button" className="card remark" onClick={() => follow(remark)}>
           <span className="row note">
             Message {remark.item + 1}{" "}
@@ -60,7 +60,7 @@ export function Remarks() {
           <Lifeline spans={remark.spans} />
         </button>
       ))}
-      {remarks.length > shown && (
+      {total > remarks.length && (
         <button type="button" className="button" onClick={() => setShown(shown + PAGE * 5)}>
           Show more
         </button>
