@@ -1,8 +1,8 @@
 import "./timeline.css";
 import { type PointerEvent, type ReactNode, useRef, useState } from "react";
-import { goToCall, useChoices } from "../../store/choices";
+import { goToCall } from "../../store/choices";
 import type { RunEvent } from "../../worker/scene";
-import { useOutline } from "../common/use-scene";
+import { useOutline, useSceneField } from "../common/use-scene";
 import { type BoxSize, useSize } from "../common/use-size";
 
 /** A pointer this many pixels from an event lands on it. */
@@ -19,8 +19,10 @@ interface ScrubberProps {
 /** A chart over calls, on which the pointer moves the current call. */
 export function Scrubber({ events, chart, describe }: ScrubberProps) {
   const { reported, topicCalls } = useOutline();
-  const call = useChoices((choices) => choices.call);
-  const [hovered, setHovered] = useState<number>();
+  // From the scene, so that a drag costs one frame for each move and not a second for the cursor alone.
+  const { call } = useSceneField("moment");
+  const [pointed, setPointed] = useState<number | "cursor">();
+  const hovered = pointed === "cursor" ? call : pointed;
   const [size, frame] = useSize();
   const pressed = useRef({ x: 0, y: 0 });
   const last = reported.length;
@@ -40,9 +42,10 @@ export function Scrubber({ events, chart, describe }: ScrubberProps) {
     const under = Math.round(1 + (x / width) * (last - 1));
     const isNear = (event: { call: number }) => Math.abs(shareOf(event.call) * width - x) <= SNAP;
     const landing = (events.find((event) => event.call === under) ?? events.find(isNear))?.call ?? under;
-    setHovered(landing);
+    const isDragging = pointer.buttons === 1 || pointer.pointerType === "touch";
+    setPointed(isDragging ? "cursor" : landing);
     if (pointer.type === "pointerdown") pointer.currentTarget.setPointerCapture(pointer.pointerId);
-    if (pointer.buttons === 1 || pointer.pointerType === "touch") goToCall(landing);
+    if (isDragging) goToCall(landing);
   };
 
   return (
@@ -59,7 +62,7 @@ export function Scrubber({ events, chart, describe }: ScrubberProps) {
         onPointerDown={track}
         onPointerMove={track}
         onPointerUp={track}
-        onPointerLeave={() => setHovered(undefined)}
+        onPointerLeave={() => setPointed(undefined)}
       >
         {topicCalls.slice(0, MOST_TOPICS).map((topic) => (
           <div key={topic} className="timeline-topic" style={{ left: `${100 * shareOf(topic)}%` }} />

@@ -5,13 +5,13 @@ import { useChoices } from "../../store/choices";
 import { goToEvent, moveCall, neighbourEvent, togglePlaying } from "../../store/navigation";
 import type { RunEvent } from "../../worker/scene";
 import { IconButton } from "../common/IconButton";
-import { useOutline } from "../common/use-scene";
+import { useOutline, useSceneField } from "../common/use-scene";
 import { usePlayback } from "./use-playback";
 
 /** The children are the key to the chart's curves. */
 export function Transport({ events, children }: { events: RunEvent[]; children: ReactNode }) {
   const { reported, topicCalls } = useOutline();
-  const call = useChoices((choices) => choices.call);
+  const { call } = useSceneField("moment");
   const playing = useChoices((choices) => choices.playing);
   const last = reported.length;
   const previous = neighbourEvent(events, call, -1);
