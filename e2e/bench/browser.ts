@@ -28,6 +28,7 @@ const WATCH = `
   };
 `;
 
+const PANELS_SHOWN = `document.querySelector(".workspace")?.style.visibility === ""`;
 // Each is drawn from the worker's answer, in the same commit as the treemap and the table.
 const CALL_SHOWN = `document.querySelector(".gauge-heading > .figure")?.textContent`;
 const THRESHOLDS_SHOWN = `[...document.querySelectorAll(".gauge-mark")].map(({ style }) => style.left).join()`;
@@ -66,7 +67,9 @@ export async function inBrowser(path, measure = (_page) => ({})) {
     // A person takes a moment to find the file.
     await page.waitForTimeout(1000);
     await page.evaluate("longTasks = [0]");
-    const firstView = await untilRepaint(page, CALL_SHOWN, () => page.locator("input[type=file]").setInputFiles(path));
+    const firstView = await untilRepaint(page, PANELS_SHOWN, () =>
+      page.locator("input[type=file]").setInputFiles(path),
+    );
     await page.waitForTimeout(2000);
     const longestTask = await page.evaluate("Math.max(...longTasks)");
     return { firstScripts, firstView, longestTask, ...(await measure(page)) };

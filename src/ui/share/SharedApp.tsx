@@ -1,5 +1,5 @@
 import { Status } from "../shell/Status";
-import Workspace from "../workspace/Workspace";
+import { Workspace } from "../workspace/Workspace";
 
 export const SharedApp = () => (
   <>

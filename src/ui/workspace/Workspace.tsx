@@ -20,7 +20,7 @@ import { useStages } from "./use-stages";
 import { WorkspaceHeader } from "./WorkspaceHeader";
 
 // What must measure its frame draws a stage later, so it is given two.
-const STAGES = { table: 1, treemap: 2, details: 4, timeline: 5, gauge: 7 };
+const STAGES = { table: 1, treemap: 2, details: 4, gauge: 5, timeline: 7, shown: 9 };
 
 const Inspector = memo(({ stage }: { stage: number }) => (
   <>
@@ -39,13 +39,13 @@ const Inspector = memo(({ stage }: { stage: number }) => (
 
 function Panels() {
   const mode = useChoices((choices) => choices.mode);
-  const stage = useStages(STAGES.gauge);
+  const stage = useStages(STAGES.shown);
   useShortcuts();
   return (
     <>
       <WorkspaceHeader />
       <TourBar />
-      <div className="workspace" style={{ visibility: stage < STAGES.gauge ? "hidden" : undefined }}>
+      <div className="workspace" style={{ visibility: stage < STAGES.shown ? "hidden" : undefined }}>
         <aside className="side left" aria-label="Run">
           {mode === "recorded" ? <RecordedPanel /> : <PolicyPanel />}
         </aside>
@@ -59,7 +59,7 @@ function Panels() {
   );
 }
 
-export default function Workspace() {
+export function Workspace() {
   const file = useFile((state) => state.file);
   // Unmounting between files clears every panel's own state, so nothing of one file shows in the next.
   const isReady = useSceneStore((state) => state.scene?.file === file);
