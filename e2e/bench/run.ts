@@ -40,7 +40,12 @@ const inNode = (script, ...args) =>
 
 const logOf = memoize((megabytes) => saved(`${megabytes}.jsonl`, seededLog(megabytes)));
 const opened = memoize((megabytes) => inBrowser(logOf(megabytes)));
-const count = (counter, texts) => inNode("count", counter, saved("texts.json", JSON.stringify(texts)));
+/** The middle one of three fresh processes. */
+function count(counter, texts) {
+  const path = saved("texts.json", JSON.stringify(texts));
+  return [1, 2, 3].map(() => inNode("count", counter, path)).sort((a, b) => a.milliseconds - b.milliseconds)[1];
+}
+
 const textsIn = (path) =>
   importTranscript(readFileSync(path, "utf8")).conversations[0].messages.flatMap(({ parts }) => parts.map(partText));
 
