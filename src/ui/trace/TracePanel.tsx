@@ -57,6 +57,7 @@ function Report({ trace }: { trace: TraceReport }) {
       <div className="stack">
         <h2 className="headline">{headline}</h2>
         <p className="muted">{text}</p>
+        {(closest.length > 0 || chapters.some(({ state }) => state === "summary")) && <OfflineNote />}
       </div>
       <AppliedFix />
       {said && (
@@ -99,6 +100,16 @@ function Report({ trace }: { trace: TraceReport }) {
         </Section>
       )}
     </>
+  );
+}
+
+function OfflineNote() {
+  const { total, byModel } = useSceneField("run").summaries;
+  if (total === byModel) return null;
+  return (
+    <p className="note">
+      {byModel > 0 ? "Some" : "The"} summaries here are offline extracts. A model's may keep more, or less.
+    </p>
   );
 }
 
