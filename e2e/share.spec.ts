@@ -45,7 +45,7 @@ async function withShared(browser, path, check) {
   );
   await page.goto(url);
   const shared = new App(page);
-  await expect(shared.gauge).toBeVisible();
+  await expect(shared.gauge.first()).toBeVisible();
   await check(shared, page);
   expect(await page.evaluate(async () => localStorage.length + (await indexedDB.databases()).length)).toBe(0);
   expect(faults).toEqual([]);
@@ -154,5 +154,65 @@ test("the command line redacts by default, and a shape leaves out what needs tex
     await expect(shared.dialog).toContainText("cannot show which facts");
     await expect(page.getByRole("main")).not.toContainText("needed facts");
     await expect(shared.dialog).not.toContainText("in the source");
+  });
+});
+
+for (const privacy of ["Redacted", "Shape only"]) {
+  test(`${privacy}: a shared page plays, compares and exports`, async ({ app, browser }) => {
+    await app.openUnderPressure();
+    await withShared(browser, (await share(app, privacy)).path, async (shared, page) => {
+      await shared.chooseExport("Picture");
+      expect((await shared.download(shared.button("Download SVG"))).text).toContain("<svg");
+      expect((await shared.download(shared.button("Download PNG"))).text).toContain("PNG");
+      await shared.button("Close", shared.dialog).click();
+      expect((await shared.exported("Table (CSV)")).text).toContain('"summarized"');
+      if (privacy === "Redacted") expect((await shared.exported("Bug report")).text).toContain("simulat");
+      for (const mode of ["What if", "Compare"]) {
+        await shared.button(mode).click();
+        if (mode === "Compare") await expect(page.getByRole("columnheader", { name: "Peak" })).toBeVisible();
+        await shared.call.press("Home");
+        await shared.button(/^Play/).click();
+        await expect.poll(async () => Number(await shared.call.getAttribute("aria-valuenow"))).toBeGreaterThan(3);
+        await shared.button(/^Pause/).click();
+      }
+      await expect(page.getByRole("alert")).toHaveCount(0);
+    });
+  });
+}
+
+test("a key pasted with Bearer is in no export, and a secret in none that redacts", async ({ app, page, provider }) => {
+  await app.open(planted);
+  await app.button("What if").click();
+  await app.button("Use my API key…").click();
+  await app.useProvider(provider, "openai", `Bearer ${OWN_KEY}`);
+  await app.button("Close").click();
+  await page.getByText("Pin a phrase, or more").click();
+  await app.type("Pin a phrase", OWN_KEY);
+  await page.getByLabel("Trace a phrase").fill(OWN_KEY);
+  await app.button("Export").click();
+  const names = await page.getByRole("menuitem").allInnerTexts();
+  await page.keyboard.press("Escape");
+  expect(names.length).toBeGreaterThan(10);
+  for (const name of names) {
+    await app.chooseExport(name);
+    const redact = app.dialog.getByRole("checkbox").or(app.dialog.getByRole("radio", { name: "Redacted" }));
+    const output = app.button(/^Download( SVG)?$/, app.dialog).or(app.dialog.getByRole("textbox", { name: "Link" }));
+    await output.first().waitFor();
+    const redacts = (await redact.count()) > 0;
+    if (redacts) await redact.check();
+    for (const each of await output.all()) {
+      const text = name.startsWith("Link") ? await each.inputValue() : unpacked((await app.download(each)).text);
+      expect.soft(text.includes(OWN_KEY), `the key in ${name}`).toBe(false);
+      if (redacts) expect.soft(text.includes(SECRET), `the secret in ${name}`).toBe(false);
+    }
+    await app.button("Close", app.dialog).click();
+  }
+});
+
+test("a file shared from Compare opens on the comparison", async ({ app, browser }) => {
+  await app.openUnderPressure();
+  await app.button("Compare").click();
+  await withShared(browser, (await share(app)).path, async (shared) => {
+    await expect(shared.gauge).toHaveCount(2);
   });
 });

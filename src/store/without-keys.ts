@@ -1,13 +1,10 @@
 import { withoutKey } from "../summarize/scrub";
-import { bareKey, SHORTEST_REAL_KEY } from "../summarize/settings";
+import { realKeys } from "../summarize/settings";
 import { useSummarizer } from "./summarizer";
 
 const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
 
-export const enteredKeys = (): string[] =>
-  Object.values(useSummarizer.getState().keys)
-    .map(bareKey)
-    .filter((key) => key.length >= SHORTEST_REAL_KEY);
+export const enteredKeys = (): string[] => realKeys(Object.values(useSummarizer.getState().keys));
 
 /** A workspace is JSON that holds JSON, so a key may be escaped twice. */
 export const jsonWithoutKeys = (json: string): string =>

@@ -20,6 +20,6 @@ const showsAnEnd = (word: string, key: string) =>
 export const withoutKeyParts = (text: string, key: string): string =>
   key ? text.replace(/\S+/g, (word) => (sharesRun(word, key) || showsAnEnd(word, key) ? PLACEHOLDER : word)) : text;
 
-/** For a model's reply, which is shown and exported and must otherwise stay as written. */
+/** For a model's reply or an export, which must otherwise stay as written. */
 export const withoutKey = (text: string, key: string): string =>
   key.length >= SHORTEST_REAL_KEY ? text.replaceAll(key, PLACEHOLDER) : text;

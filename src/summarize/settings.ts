@@ -84,6 +84,10 @@ export const bareKey = (pasted: string): string =>
     .replace(/^(["'])(.*)\1$/, "$2")
     .replace(/^Bearer\s+/i, "");
 
+/** What an export must not hold, of all that was pasted as a key. */
+export const realKeys = (pasted: readonly string[]): string[] =>
+  pasted.map(bareKey).filter((key) => key.length >= SHORTEST_REAL_KEY);
+
 const ROUTE = /\/(chat\/completions|messages|models\/[^/]+:generateContent)$/;
 
 /** The URL that routes are added to. Its origin is always that of the URL as typed. */

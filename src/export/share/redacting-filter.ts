@@ -1,3 +1,4 @@
+import { withoutKey } from "../../summarize/scrub";
 import { memoize } from "../../transcript/lists";
 import { parseArguments } from "../../transcript/text";
 import { PLACEHOLDER_NAMES, replaceSensitive } from "../redaction";
@@ -51,7 +52,7 @@ export function redactingFilter(keys: readonly string[], found?: Found): Filter 
     });
 
   const prose = memoize((original: string) => {
-    let text = keys.reduce((rest, key) => rest.replaceAll(key, "[key]"), original);
+    let text = keys.reduce(withoutKey, original);
     if (found) text = replaceSensitive(text, ({ value, kind }) => placeholderOf(value, kind));
     text = text.replace(repeats, (value) => placeholderOf(value));
     return everything && /…|\[cut\]/.test(text) ? withoutCutPieces(text) : text;

@@ -1,4 +1,4 @@
-import { SHORTEST_REAL_KEY } from "../../summarize/settings";
+import { realKeys } from "../../summarize/settings";
 import { memoize } from "../../transcript/lists";
 import { findSensitive } from "../redaction";
 import { buildSnapshot, type ShareSource } from "./build";
@@ -30,6 +30,5 @@ function filterFor(source: ShareSource, privacy: Privacy, keys: string[], found?
 
 /** The user's own `keys` are removed whatever the privacy. */
 export function snapshotOf(source: ShareSource, privacy: Privacy, keys: readonly string[], found?: Found): Snapshot {
-  const realKeys = keys.map((key) => key.trim()).filter((key) => key.length >= SHORTEST_REAL_KEY);
-  return snapshotSchema.parse(buildSnapshot(source, filterFor(source, privacy, realKeys, found)));
+  return snapshotSchema.parse(buildSnapshot(source, filterFor(source, privacy, realKeys(keys), found)));
 }

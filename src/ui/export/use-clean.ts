@@ -1,10 +1,10 @@
 import { useMemo } from "react";
 import { type Clean, cleanerFor } from "../../export/clean";
 import { useSummarizer } from "../../store/summarizer";
-import { bareKey } from "../../summarize/settings";
+import { realKeys } from "../../summarize/settings";
 
 /** The user's own API keys always go. */
 export function useClean(redacts: boolean): Clean {
   const keys = useSummarizer((state) => state.keys);
-  return useMemo(() => cleanerFor(Object.values(keys).map(bareKey), redacts), [keys, redacts]);
+  return useMemo(() => cleanerFor(realKeys(Object.values(keys)), redacts), [keys, redacts]);
 }

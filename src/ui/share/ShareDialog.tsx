@@ -20,7 +20,7 @@ const EFFECTS: Record<Privacy, string> = {
   whole: "All the text and images, with everything that was found.",
 };
 
-function currentWork() {
+function choicesAndSpec() {
   const { settings } = useSummarizer.getState();
   const { name } = currentFile().source;
   const choices = { name, view: currentView(), summarizerModel: settings.model, prices: usePricing.getState().edited };
@@ -32,7 +32,12 @@ async function downloadSharedFile(privacy: Privacy): Promise<void> {
     throw new Error("The server that this page came from does not answer. Start it again, then try once more.");
   });
   const keys = Object.values(useSummarizer.getState().keys);
-  const { name, html } = await currentFile().engine.sharedFile(...currentWork(), privacy, keys, await response.text());
+  const { name, html } = await currentFile().engine.sharedFile(
+    ...choicesAndSpec(),
+    privacy,
+    keys,
+    await response.text(),
+  );
   download(`${withoutExtension(name)}.ctxscope.html`, html, "text/html");
 }
 
@@ -48,7 +53,7 @@ const FoundList = ({ found }: { found: FoundKind[] }) => (
 );
 
 export function ShareDialog({ onClose }: { onClose(): void }) {
-  const found = useAnswer(useCallback(() => currentFile().engine.sensitiveText(...currentWork()), []));
+  const found = useAnswer(useCallback(() => currentFile().engine.sensitiveText(...choicesAndSpec()), []));
   const [privacy, setPrivacy] = useState<Privacy>("redacted");
   const [{ isBusy, error }, setStatus] = useState<{ isBusy?: boolean; error?: string }>({});
   const start = () => {
