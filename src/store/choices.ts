@@ -68,8 +68,11 @@ function openingChoices({ outline, work }: OpenFile): Choices {
   };
 }
 
-// This module loads with the workspace, which is shown only once a file is open.
-export const useChoices = create<Choices>(() => openingChoices(currentFile()));
+// This module loads with the first file, which may be closed again by then. No panel is drawn until the next opens.
+export const useChoices = create<Choices>(() => {
+  const { file } = useFile.getState();
+  return file ? openingChoices(file) : ({} as Choices);
+});
 
 useFile.subscribe(({ file }, previous) => {
   if (file && file.outline !== previous.file?.outline) useChoices.setState(openingChoices(file));

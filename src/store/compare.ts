@@ -89,8 +89,9 @@ async function refresh(file: OpenFile): Promise<void> {
     const scene = shownScene(side, file, specs[index], known?.sides[index]);
     return scene && { ...scene, contender: contenders[index] };
   });
-  if (left && right && isComparing(file))
-    useCompare.setState({ comparison: { ...answer, call, sides: [left, right] } });
+  // Opening a file asks before the last file's contenders and runs are cleared.
+  const isWanted = isComparing(file) && useCompare.getState().contenders === contenders;
+  if (left && right && isWanted) useCompare.setState({ comparison: { ...answer, call, sides: [left, right] } });
 }
 
 // A queue for each file, because a stopped worker never answers.
@@ -123,3 +124,4 @@ useChoices.subscribe((now, before) => COMPARED_CHOICES.some((key) => now[key] !=
 useCompare.subscribe((now, before) => now.contenders !== before.contenders && refreshComparison());
 useSummarizer.subscribe((now, before) => now.settings !== before.settings && refreshComparison());
 usePurchase.subscribe(refreshComparison);
+refreshComparison();

@@ -52,9 +52,10 @@ let latest: { engine: unknown; models: string } | undefined;
 
 async function listPrices(): Promise<void> {
   const engine = useFile.getState().file?.engine;
+  if (!engine) return;
   const models = wantedModels();
   const request = { engine, models: JSON.stringify(models) };
-  if (!engine || (latest?.engine === engine && latest.models === request.models)) return;
+  if (latest?.engine === engine && latest.models === request.models) return;
   latest = request;
   const [agent, summarizer] = await Promise.all([engine.prices(models.agent), engine.prices(models.summarizer)]);
   if (latest === request) usePricing.setState({ models, listed: { agent, summarizer } });
