@@ -6,8 +6,8 @@ import type { Query } from "../analysis/trace/matcher";
 import type { TraceReport } from "../analysis/trace/trace-report";
 import { callsText, chapterClause, PRESENCE_WORDS, verdictOf } from "../analysis/trace/trace-words";
 import { counted, exact } from "../transcript/numbers";
-import type { Clean } from "./clean";
 import { fenced, inline, prose } from "./markdown-text";
+import type { Clean } from "./redaction/clean";
 
 export interface ReportFacts {
   file: string;

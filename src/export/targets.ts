@@ -1,11 +1,11 @@
 import type { SentView } from "../transcript/view";
-import { anthropic } from "./anthropic";
-import { gemini } from "./gemini";
-import { markdown } from "./markdown";
-import { openaiChat } from "./openai-chat";
-import { openaiResponses } from "./openai-responses";
-import { Repairs } from "./repairs";
-import type { Target } from "./target";
+import { anthropic } from "./targets/anthropic";
+import { gemini } from "./targets/gemini";
+import { markdown } from "./targets/markdown";
+import { openaiChat } from "./targets/openai-chat";
+import { openaiResponses } from "./targets/openai-responses";
+import { Repairs } from "./targets/repairs";
+import type { Target } from "./targets/target";
 
 export const TARGETS = {
   "openai-chat": openaiChat,

@@ -2,9 +2,11 @@ import { create } from "zustand";
 import type { Link } from "../export/link";
 import type { Work } from "../export/workspace";
 import { counted } from "../transcript/numbers";
-import { currentFile, openSource, type Source } from "./file";
+import { currentFile } from "./file";
 import { latestWorkOn, NO_WORK } from "./latest-work";
 import { remarkOn } from "./notice";
+import { openSource } from "./open";
+import type { Source } from "./source";
 
 /** A link to a transcript that the page does not have. */
 export const useWaitingLink = create<{ link?: Link }>(() => ({}));

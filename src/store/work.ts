@@ -1,13 +1,13 @@
 import type { Work } from "../export/workspace";
 import type { SummarizerSettings } from "../summarize/settings";
 import { useChoices } from "./choices";
+import { currentView } from "./current-view";
 import { type OpenFile, useFile } from "./file";
 import { IS_SHARED } from "./is-shared";
 import { useLatestWork } from "./latest-work";
 import { remarkOn } from "./notice";
 import { usePricing } from "./pricing";
 import { usePaid, usePurchase } from "./purchase";
-import { currentView } from "./saved-view";
 import { changeSummarizer, useSummarizer } from "./summarizer";
 
 const modelAndPrompt = ({ model, prompt }: Pick<SummarizerSettings, "model" | "prompt">) => ({ model, prompt });

@@ -3,7 +3,7 @@ import "./common/theme.css";
 import "./common/controls.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { startKeeping } from "../store/keep";
+import { startKeeping } from "../store/storage/keep";
 import { App } from "./shell/App";
 import { followAddressBar } from "./shell/address-bar";
 

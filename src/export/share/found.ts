@@ -1,4 +1,4 @@
-import { SENSITIVE_KINDS, type SensitiveKind } from "../redaction-patterns";
+import { SENSITIVE_KINDS, type SensitiveKind } from "../redaction/patterns";
 
 /** Each value that was found, anywhere in what is shared. */
 export type Found = Map<string, SensitiveKind>;

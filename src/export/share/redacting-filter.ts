@@ -1,8 +1,8 @@
 import { withoutKey } from "../../summarize/scrub";
 import { memoize } from "../../transcript/lists";
 import { parseArguments } from "../../transcript/text";
-import { PLACEHOLDER_NAMES, replaceSensitive } from "../redaction";
-import type { SensitiveKind } from "../redaction-patterns";
+import type { SensitiveKind } from "../redaction/patterns";
+import { PLACEHOLDER_NAMES, replaceSensitive } from "../redaction/redaction";
 import type { Filter } from "./filter";
 import type { Found } from "./found";
 

@@ -1,6 +1,6 @@
 import { realKeys } from "../../summarize/settings";
 import { memoize } from "../../transcript/lists";
-import { findSensitive } from "../redaction";
+import { findSensitive } from "../redaction/redaction";
 import { buildSnapshot, type ShareSource } from "./build";
 import type { Filter } from "./filter";
 import type { Found } from "./found";

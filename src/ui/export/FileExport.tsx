@@ -1,6 +1,6 @@
 import "./export.css";
 import { type ReactNode, useCallback, useState } from "react";
-import type { Clean } from "../../export/clean";
+import type { Clean } from "../../export/redaction/clean";
 import type { ShownScene } from "../../store/scene";
 import { Dialog } from "../common/Dialog";
 import { withoutExtension } from "../common/download";

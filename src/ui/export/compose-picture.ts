@@ -1,6 +1,6 @@
 import { callText } from "../../analysis/step-words";
-import type { Clean } from "../../export/clean";
 import { MAP_AREA, type Picture, pictureSvg } from "../../export/picture";
+import type { Clean } from "../../export/redaction/clean";
 import { STRATEGIES } from "../../policy/strategies/registry";
 import type { Choices } from "../../store/choices";
 import type { ShownScene } from "../../store/scene";

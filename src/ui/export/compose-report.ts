@@ -1,7 +1,7 @@
 import type { Pricing } from "../../analysis/cost/cost";
 import type { Finding } from "../../analysis/findings/finding";
 import { stepTitle } from "../../analysis/step-words";
-import type { Clean } from "../../export/clean";
+import type { Clean } from "../../export/redaction/clean";
 import { reportMarkdown } from "../../export/report";
 import { type Policy, policyText } from "../../policy/policy";
 import type { ShownScene } from "../../store/scene";

@@ -1,4 +1,4 @@
-import { type Clean, cleanParts, cleanSubjects, isHiddenIn } from "../../export/clean";
+import { type Clean, cleanParts, cleanSubjects, isHiddenIn } from "../../export/redaction/clean";
 import { SENT } from "../../run/view-at";
 import type { ShownScene, ViewRow } from "../../store/scene";
 import { toolCallsOf } from "../../transcript/message";

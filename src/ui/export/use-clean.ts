@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { type Clean, cleanerFor } from "../../export/clean";
+import { type Clean, cleanerFor } from "../../export/redaction/clean";
 import { useSummarizer } from "../../store/summarizer";
 import { realKeys } from "../../summarize/settings";
 

@@ -1,10 +1,10 @@
 import "./keep.css";
 import { X } from "lucide-react";
 import { useEffect, useState } from "react";
-import { openSource } from "../../store/file";
-import { forgetEverything, forgetFile, hasSettingsToForget } from "../../store/forget";
-import { refreshRecent, storedSource, useRecent } from "../../store/keep";
-import type { RecentFile } from "../../store/stored-files";
+import { openSource } from "../../store/open";
+import { forgetEverything, forgetFile, hasSettingsToForget } from "../../store/storage/forget";
+import { refreshRecent, storedSource, useRecent } from "../../store/storage/keep";
+import type { RecentFile } from "../../store/storage/stored-files";
 import { sumOf } from "../../transcript/lists";
 import { counted } from "../../transcript/numbers";
 import { Dialog } from "../common/Dialog";

@@ -1,7 +1,8 @@
 import { Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
-import { closeFile, openFile } from "../../store/file";
+import { closeFile } from "../../store/file";
 import { IS_SHARED } from "../../store/is-shared";
+import { openFile } from "../../store/open";
 import { setTheme, useTheme } from "../../store/theme";
 import { FileButton } from "../common/FileButton";
 import { IconButton } from "../common/IconButton";

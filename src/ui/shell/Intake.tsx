@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { openFile, openText } from "../../store/file";
+import { openFile, openText } from "../../store/open";
 
 const carriesFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") ?? false;
 

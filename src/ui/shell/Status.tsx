@@ -1,7 +1,8 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { cancelLoading, useFile } from "../../store/file";
+import { useFile } from "../../store/file";
 import { type Notice, notify, remarkOn, useNotice } from "../../store/notice";
+import { cancelLoading } from "../../store/open";
 import { applyLinkToOpenFile, dropWaitingLink, useWaitingLink } from "../../store/waiting-link";
 import { IconButton } from "../common/IconButton";
 

@@ -1,9 +1,11 @@
 import type { Link } from "../../export/link";
-import { openSource, type Source, sourceAt, useFile } from "../../store/file";
-import { storedSource, workOfTab } from "../../store/keep";
+import { useFile } from "../../store/file";
 import { notify, notifyAs } from "../../store/notice";
-import { readStoredWork } from "../../store/stored-files";
-import { readTab, type Tab, writeTab } from "../../store/tab";
+import { openSource } from "../../store/open";
+import { type Source, sourceAt } from "../../store/source";
+import { storedSource, workOfTab } from "../../store/storage/keep";
+import { readStoredWork } from "../../store/storage/stored-files";
+import { readTab, type Tab, writeTab } from "../../store/storage/tab";
 import { dropWaitingLink, remarkOnLeftOut, useWaitingLink, withLink } from "../../store/waiting-link";
 import { SAMPLES, sampleSource } from "../welcome/samples";
 

@@ -1,7 +1,7 @@
 import "./welcome.css";
 import { FileUp, Play } from "lucide-react";
 import { Fragment } from "react";
-import { openFile } from "../../store/file";
+import { openFile } from "../../store/open";
 import { FileButton } from "../common/FileButton";
 import { Section } from "../common/Section";
 import { RecentFiles } from "../keep/RecentFiles";

@@ -1,4 +1,5 @@
-import { openSource, type Source, sourceAt } from "../../store/file";
+import { openSource } from "../../store/open";
+import { type Source, sourceAt } from "../../store/source";
 
 export const SAMPLES = [
   { file: "billing-migration.json", name: "A coding agent", story: "Told to keep one table, it later drops it." },

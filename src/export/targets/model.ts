@@ -1,4 +1,4 @@
-import { profileOf } from "../meter/models";
+import { profileOf } from "../../meter/models";
 import type { Repairs } from "./repairs";
 
 export function modelFor(

@@ -1,11 +1,11 @@
-import { sumOf } from "../transcript/lists";
-import type { Origin, Part } from "../transcript/message";
-import { counted, exact } from "../transcript/numbers";
-import { structureOf } from "../transcript/structure";
-import type { ToolDefinition } from "../transcript/transcript";
-import type { SentMessage, SentView } from "../transcript/view";
+import { sumOf } from "../../transcript/lists";
+import type { Origin, Part } from "../../transcript/message";
+import { counted, exact } from "../../transcript/numbers";
+import { structureOf } from "../../transcript/structure";
+import type { ToolDefinition } from "../../transcript/transcript";
+import type { SentMessage, SentView } from "../../transcript/view";
+import { fenced, inline } from "../markdown-text";
 import { wellFormed } from "./json";
-import { fenced, inline } from "./markdown-text";
 import type { Repairs } from "./repairs";
 import type { Target } from "./target";
 

@@ -1,4 +1,4 @@
-import type { ToolDefinition } from "../transcript/transcript";
+import type { ToolDefinition } from "../../transcript/transcript";
 import { carryCustomTool } from "./custom-tools";
 import type { Dialect } from "./dialect";
 import { fieldsOf } from "./json";

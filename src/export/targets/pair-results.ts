@@ -1,6 +1,6 @@
-import { at, groupBy } from "../transcript/lists";
-import { type ToolCallPart, textPart, toolCallsOf } from "../transcript/message";
-import { structureOf } from "../transcript/structure";
+import { at, groupBy } from "../../transcript/lists";
+import { type ToolCallPart, textPart, toolCallsOf } from "../../transcript/message";
+import { structureOf } from "../../transcript/structure";
 import type { Dialect } from "./dialect";
 import { marked, type Outgoing, type Repairs } from "./repairs";
 

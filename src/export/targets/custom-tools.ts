@@ -1,5 +1,5 @@
-import type { Api } from "../transcript/message";
-import type { ToolDefinition } from "../transcript/transcript";
+import type { Api } from "../../transcript/message";
+import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
 import { fieldsOf } from "./json";
 import type { Repairs } from "./repairs";

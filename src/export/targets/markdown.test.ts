@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { replay } from "../run/replay";
-import { call, meteredOf, policyOf, reply, result, sentAt, user } from "../run/testing/records";
-import { exportView } from "./targets";
+import { replay } from "../../run/replay";
+import { call, meteredOf, policyOf, reply, result, sentAt, user } from "../../run/testing/records";
+import { exportView } from "../targets";
 
 function viewOf(messages, rest = {}) {
   const metered = meteredOf(messages, rest);

@@ -1,10 +1,13 @@
 import { create } from "zustand";
-import type { Work } from "../export/workspace";
+import type { Work } from "../../export/workspace";
+import { type OpenFile, useFile } from "../file";
+import { NO_WORK, useLatestWork, withPaid } from "../latest-work";
+import { notify } from "../notice";
+import { findKeptWith, type Kept } from "../open";
+import type { Source } from "../source";
+import { dropWaitingLink, linkWaitingFor, remarkOnLeftOut, withLink } from "../waiting-link";
 import { contentId } from "./content-id";
-import { findKeptWith, type Kept, type OpenFile, type Source, useFile } from "./file";
 import { guardSettings } from "./guarded-settings";
-import { NO_WORK, useLatestWork, withPaid } from "./latest-work";
-import { notify } from "./notice";
 import {
   checkedWork,
   evictOldFiles,
@@ -17,7 +20,6 @@ import {
   storeRecord,
 } from "./stored-files";
 import { type Tab, writeTab } from "./tab";
-import { dropWaitingLink, linkWaitingFor, remarkOnLeftOut, withLink } from "./waiting-link";
 
 const SAVE_DELAY_MS = 400;
 /** Storage that never answers must not hold up a file. */

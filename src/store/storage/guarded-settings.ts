@@ -1,7 +1,7 @@
 import { createJSONStorage } from "zustand/middleware";
-import { notify } from "./notice";
+import { notify } from "../notice";
+import { useSummarizer } from "../summarizer";
 import { storageProblem } from "./stored-files";
-import { useSummarizer } from "./summarizer";
 
 function storedVersion(name: string): number {
   try {

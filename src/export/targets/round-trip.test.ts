@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
-import { importTranscript } from "../import/import-transcript";
-import { corpusFiles, describeCorpus, readCorpus } from "../import/testing/corpus";
-import { parseArguments } from "../transcript/text";
-import { exportView } from "./targets";
-import { REQUEST_TARGETS, refusals } from "./testing/acceptance";
+import { importTranscript } from "../../import/import-transcript";
+import { corpusFiles, describeCorpus, readCorpus } from "../../import/testing/corpus";
+import { parseArguments } from "../../transcript/text";
+import { exportView } from "../targets";
+import { REQUEST_TARGETS, refusals } from "../testing/acceptance";
 
 const TARGET_OF_API = {
   chat: "openai-chat",

@@ -1,4 +1,4 @@
-import { type Part, textPart } from "../transcript/message";
+import { type Part, textPart } from "../../transcript/message";
 import { marked, type Outgoing, type Repairs } from "./repairs";
 
 /** For an API whose results hold only text: their images and files follow the round in a user message. */

@@ -1,4 +1,4 @@
-import type { Work } from "../export/workspace";
+import type { Work } from "../../export/workspace";
 
 const KEY = "ctxscope.tab";
 const TAB_VERSION = 1;

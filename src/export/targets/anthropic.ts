@@ -1,6 +1,6 @@
-import { type ImagePart, type Part, textPart } from "../transcript/message";
-import { parseArguments } from "../transcript/text";
-import type { ToolDefinition } from "../transcript/transcript";
+import { type ImagePart, type Part, textPart } from "../../transcript/message";
+import { parseArguments } from "../../transcript/text";
+import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
 import { imageSourceOf, isCommonImage } from "./images";
 import { fieldsOf, requestText } from "./json";

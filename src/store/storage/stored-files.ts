@@ -1,6 +1,6 @@
 import { clear, createStore, delMany, get, getMany, keys, set, update } from "idb-keyval";
-import type { Work } from "../export/workspace";
-import { withPaid } from "./latest-work";
+import type { Work } from "../../export/workspace";
+import { withPaid } from "../latest-work";
 
 const RECORD_VERSION = 1;
 const MOST_RECENT = 10;
@@ -35,7 +35,7 @@ function refuseNewer(record: FileRecord | undefined): void {
 
 /** Undefined where it does not fit the schema. */
 export async function checkedWork(work: unknown): Promise<Work | undefined> {
-  const { workSchema } = await import("../export/workspace");
+  const { workSchema } = await import("../../export/workspace");
   return workSchema.safeParse(work).data;
 }
 

@@ -1,5 +1,5 @@
-import { type Part, type ToolCallPart, toolCallsOf } from "../transcript/message";
-import type { ToolDefinition } from "../transcript/transcript";
+import { type Part, type ToolCallPart, toolCallsOf } from "../../transcript/message";
+import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
 import { isCommonImage } from "./images";
 import { fieldsOf, requestText } from "./json";

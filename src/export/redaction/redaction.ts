@@ -1,4 +1,4 @@
-import { PATTERNS, type SensitiveKind } from "./redaction-patterns";
+import { PATTERNS, type SensitiveKind } from "./patterns";
 
 export interface Hit {
   kind: SensitiveKind;

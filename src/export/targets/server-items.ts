@@ -1,7 +1,7 @@
 // The Responses API gives reasoning and hosted calls an id, by which it checks that they come back as it wrote them.
 
-import type { Part } from "../transcript/message";
-import type { SentMessage } from "../transcript/view";
+import type { Part } from "../../transcript/message";
+import type { SentMessage } from "../../transcript/view";
 import { fieldsOf } from "./json";
 import type { Outgoing, Repairs } from "./repairs";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { phrasePattern } from "../transcript/phrase";
-import { insertRow } from "../transcript/row";
-import { shortArgument } from "../transcript/text";
+import { phrasePattern } from "../../transcript/phrase";
+import { insertRow } from "../../transcript/row";
+import { shortArgument } from "../../transcript/text";
 import { cleanerFor, cleanParts, cleanSubjects, isHiddenIn } from "./clean";
 
 const SECRET = `ghp_${"Zq7w".repeat(9)}`;

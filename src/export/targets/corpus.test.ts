@@ -1,16 +1,16 @@
 import { expect, it } from "vitest";
-import { FORMATS } from "../import/formats";
-import { importTranscript } from "../import/import-transcript";
-import { corpusFiles, describeCorpus, readCorpus } from "../import/testing/corpus";
-import { loadMeter, meterConversation } from "../meter/meter";
-import { DEFAULT_PRESET, policyFrom } from "../policy/presets";
-import { recorded } from "../run/recorded";
-import { replay } from "../run/replay";
-import { sentAt } from "../run/testing/records";
-import { maxOf } from "../transcript/lists";
-import { acted } from "../transcript/run";
-import { exportView } from "./targets";
-import { REQUEST_TARGETS, refusals } from "./testing/acceptance";
+import { FORMATS } from "../../import/formats";
+import { importTranscript } from "../../import/import-transcript";
+import { corpusFiles, describeCorpus, readCorpus } from "../../import/testing/corpus";
+import { loadMeter, meterConversation } from "../../meter/meter";
+import { DEFAULT_PRESET, policyFrom } from "../../policy/presets";
+import { recorded } from "../../run/recorded";
+import { replay } from "../../run/replay";
+import { sentAt } from "../../run/testing/records";
+import { maxOf } from "../../transcript/lists";
+import { acted } from "../../transcript/run";
+import { exportView } from "../targets";
+import { REQUEST_TARGETS, refusals } from "../testing/acceptance";
 
 /** A file may hold hundreds. */
 const MOST_CONVERSATIONS = 3;

@@ -1,5 +1,5 @@
-import { type Part, type TextPart, type ToolCallPart, textPart } from "../transcript/message";
-import { oneLine, parseArguments, partText } from "../transcript/text";
+import { type Part, type TextPart, type ToolCallPart, textPart } from "../../transcript/message";
+import { oneLine, parseArguments, partText } from "../../transcript/text";
 import type { Dialect } from "./dialect";
 import { marked, type Outgoing, type Repairs } from "./repairs";
 

@@ -1,4 +1,4 @@
-import { mapChunks } from "./bytes";
+import { mapChunks } from "../bytes";
 
 async function digestOf(bytes: BufferSource): Promise<string> {
   // A page served over plain HTTP from another machine has no Web Crypto.

@@ -1,7 +1,7 @@
-import { withoutKey } from "../summarize/scrub";
-import type { Part, ToolCallPart } from "../transcript/message";
-import { subjectOf } from "../transcript/row";
-import { headOf, mainArgument } from "../transcript/text";
+import { withoutKey } from "../../summarize/scrub";
+import type { Part, ToolCallPart } from "../../transcript/message";
+import { subjectOf } from "../../transcript/row";
+import { headOf, mainArgument } from "../../transcript/text";
 import { redact } from "./redaction";
 
 /** Takes out of a text what must not be exported. */

@@ -1,7 +1,7 @@
-import { type Part, textPart } from "../transcript/message";
-import { partsText } from "../transcript/text";
-import type { ToolDefinition } from "../transcript/transcript";
-import type { SentView } from "../transcript/view";
+import { type Part, textPart } from "../../transcript/message";
+import { partsText } from "../../transcript/text";
+import type { ToolDefinition } from "../../transcript/transcript";
+import type { SentView } from "../../transcript/view";
 import { carryFields } from "./carry-fields";
 import { carryParts } from "./carry-parts";
 import type { Dialect } from "./dialect";

@@ -1,6 +1,6 @@
-import { type Part, toolCallsOf } from "../transcript/message";
-import { parseArguments, partsText } from "../transcript/text";
-import type { ToolDefinition } from "../transcript/transcript";
+import { type Part, toolCallsOf } from "../../transcript/message";
+import { parseArguments, partsText } from "../../transcript/text";
+import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
 import { fieldsOf, requestText } from "./json";
 import { endWithUser, splitSystem, startWithUser } from "./order";

@@ -1,4 +1,4 @@
-import type { SentView } from "../transcript/view";
+import type { SentView } from "../../transcript/view";
 import type { Repairs } from "./repairs";
 
 export interface Target {

@@ -1,4 +1,4 @@
-import { textPart } from "../transcript/message";
+import { textPart } from "../../transcript/message";
 import { marked, type Outgoing, type Repairs } from "./repairs";
 
 const markedUserMessage = (text: string): Outgoing => ({ role: "user", parts: [textPart(marked(text))] });

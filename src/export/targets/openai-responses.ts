@@ -1,5 +1,5 @@
-import type { OpaquePart, Part, Role } from "../transcript/message";
-import type { ToolDefinition } from "../transcript/transcript";
+import type { OpaquePart, Part, Role } from "../../transcript/message";
+import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
 import { isCommonImage } from "./images";
 import { fieldsOf, requestText } from "./json";

@@ -1,9 +1,10 @@
-import { defaultSettings } from "../summarize/settings";
-import { cancelLoading, closeFile } from "./file";
+import { defaultSettings } from "../../summarize/settings";
+import { closeFile } from "../file";
+import { notify, remarkOn } from "../notice";
+import { cancelLoading } from "../open";
+import { useSummarizer } from "../summarizer";
 import { inTurn, refreshRecent, unstored } from "./keep";
-import { notify, remarkOn } from "./notice";
 import { clearStoredFiles, removeStoredFiles, storageProblem } from "./stored-files";
-import { useSummarizer } from "./summarizer";
 
 const otherTabs = new BroadcastChannel("ctxscope.forget");
 

@@ -1,4 +1,4 @@
-import type { Api, OpaquePart, ReasoningPart, Role } from "../transcript/message";
+import type { Api, OpaquePart, ReasoningPart, Role } from "../../transcript/message";
 
 /** What a message may say of itself that only some APIs have a place for. */
 export type MessageField = "isDeveloper" | "name" | "phase" | "isError";

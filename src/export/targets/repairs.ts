@@ -1,5 +1,5 @@
-import { counted, rangesOf, rangeText } from "../transcript/numbers";
-import type { SentMessage } from "../transcript/view";
+import { counted, rangesOf, rangeText } from "../../transcript/numbers";
+import type { SentMessage } from "../../transcript/view";
 
 /** A message on its way into a request. One that the export itself adds has no number. */
 export type Outgoing = Omit<SentMessage, "fate" | "tokens">;
