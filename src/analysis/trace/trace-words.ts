@@ -20,7 +20,7 @@ const SAYERS: Record<string, string> = {
   harness: "added by the harness",
 };
 
-export function sayingClause({ speaker, item }: Saying): string {
+function sayingClause({ speaker, item }: Saying): string {
   if (speaker === "summary") return "written in a summary";
   if (speaker === "pinned phrase") return "put back as a pinned phrase";
   return `${SAYERS[speaker] ?? `returned by ${speaker}`} ${speaker === "system" ? "" : "in "}message ${item + 1}`;
@@ -29,7 +29,7 @@ export function sayingClause({ speaker, item }: Saying): string {
 export const callsText = ({ from, to }: Pick<Chapter, "from" | "to">): string =>
   `${from === to ? "Call" : "Calls"} ${rangeText([from, to])}`;
 
-export function departureClause({ step, fate, item, wasSummary, others }: Departure, harness: string): string {
+function departureClause({ step, fate, item, wasSummary, others }: Departure, harness: string): string {
   if (step.cause === INFERRED) return "the reported input fell, for a reason the log does not give";
   if (wasSummary) return `${actorOf(step, harness)} replaced the summary that held it`;
   return `${actorOf(step, harness)} ${fate} message ${item + 1}${others > 0 ? `, with ${counted(others, "other")}` : ""}`;

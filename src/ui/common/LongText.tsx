@@ -2,6 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useMemo, useRef } from "react";
 import { headOf } from "../../transcript/text";
 import { Marked } from "./Marked";
+import { MeasuredRows } from "./MeasuredRows";
 
 const LONGEST_PLAIN = 40_000;
 const CHUNK = 4000;
@@ -42,18 +43,7 @@ function VirtualText({ text, pattern }: LongTextProps) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <div ref={frame} className="text long-text" tabIndex={0}>
-      <div style={{ height: list.getTotalSize(), position: "relative" }}>
-        {list.getVirtualItems().map(({ index, start }) => (
-          <div
-            key={index}
-            data-index={index}
-            ref={list.measureElement}
-            style={{ position: "absolute", top: start, width: "100%" }}
-          >
-            <Marked text={chunks[index] ?? ""} pattern={pattern} />
-          </div>
-        ))}
-      </div>
+      <MeasuredRows list={list}>{(index) => <Marked text={chunks[index] ?? ""} pattern={pattern} />}</MeasuredRows>
     </div>
   );
 }

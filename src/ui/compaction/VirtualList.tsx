@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useRef } from "react";
 import { at } from "../../transcript/lists";
+import { MeasuredRows } from "../common/MeasuredRows";
 
 interface VirtualListProps<Entry> {
   label: string;
@@ -21,18 +22,7 @@ export function VirtualList<Entry>({ label, entries, estimatedHeight, children }
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section ref={frame} className="compaction-frame" aria-label={label} tabIndex={0}>
-      <div style={{ height: list.getTotalSize(), position: "relative" }}>
-        {list.getVirtualItems().map(({ index, start }) => (
-          <div
-            key={index}
-            data-index={index}
-            ref={list.measureElement}
-            style={{ position: "absolute", top: start, width: "100%" }}
-          >
-            {children(at(entries, index))}
-          </div>
-        ))}
-      </div>
+      <MeasuredRows list={list}>{(index) => children(at(entries, index))}</MeasuredRows>
     </section>
   );
 }

@@ -5,12 +5,11 @@ import { presetOf } from "../../policy/presets";
 import { applyPreset, useChoices } from "../../store/choices";
 import { idOf } from "../../store/compare";
 import { exact } from "../../transcript/numbers";
+import { SortableHeader } from "../common/SortableHeader";
 import { useSceneField } from "../common/use-scene";
 import { useHoldsText } from "../share/holds-text";
 import { columns, columnsWithoutText, features } from "./score-columns";
 import { useScores } from "./use-scores";
-
-const SORTS = { asc: "ascending", desc: "descending" } as const;
 
 export const Scoreboard = memo(() => {
   const rows = useScores();
@@ -43,16 +42,11 @@ export const Scoreboard = memo(() => {
       <table>
         <thead>
           <tr>
-            {table.getFlatHeaders().map((header) => {
-              const sorted = header.column.getIsSorted();
-              return (
-                <th key={header.id} aria-sort={sorted ? SORTS[sorted] : undefined}>
-                  <button type="button" onClick={header.column.getToggleSortingHandler()}>
-                    <table.FlexRender header={header} />
-                  </button>
-                </th>
-              );
-            })}
+            {table.getFlatHeaders().map((header) => (
+              <SortableHeader key={header.id} column={header.column}>
+                <table.FlexRender header={header} />
+              </SortableHeader>
+            ))}
           </tr>
         </thead>
         <tbody>

@@ -3,11 +3,11 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { useChoices } from "../../store/choices";
 import { inspect } from "../../store/navigation";
+import { SortableHeader } from "../common/SortableHeader";
 import { type Columns, features, getRowId, type TableRow } from "./columns";
 
 const ROW_HEIGHT = 27;
 const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
-const SORTS = { asc: "ascending", desc: "descending" } as const;
 
 interface GridProps {
   /** Sorts and filters. */
@@ -51,16 +51,11 @@ export function Grid({ table, columns, rows }: GridProps) {
       <table aria-rowcount={rows.length + 1} style={{ height: list.getTotalSize() + ROW_HEIGHT }}>
         <thead>
           <tr>
-            {table.getFlatHeaders().map((header) => {
-              const sorted = header.column.getIsSorted();
-              return (
-                <th key={header.id} data-column={header.id} aria-sort={sorted ? SORTS[sorted] : undefined}>
-                  <button type="button" onClick={header.column.getToggleSortingHandler()}>
-                    <table.FlexRender header={header} />
-                  </button>
-                </th>
-              );
-            })}
+            {table.getFlatHeaders().map((header) => (
+              <SortableHeader key={header.id} column={header.column}>
+                <table.FlexRender header={header} />
+              </SortableHeader>
+            ))}
           </tr>
         </thead>
         <tbody style={{ translate: `0 ${(inSight[0]?.start ?? ROW_HEIGHT) - ROW_HEIGHT}px` }}>
