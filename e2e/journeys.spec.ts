@@ -1,4 +1,5 @@
 import { expect, samplePath, test } from "./setup/app";
+import { untilStored } from "./setup/database";
 import { frozenPath } from "./setup/frozen";
 
 const title = (page) => page.getByRole("banner");
@@ -35,6 +36,7 @@ test("a reload keeps each mode", async ({ app, page }) => {
 
 test("a reload keeps the conversation", async ({ app, page }) => {
   await app.open(chats);
+  await untilStored(page, 1);
   for (const [index, fruit] of [
     ["1", "pears"],
     ["0", "apples"],

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, samplePath, test } from "./setup/app";
 import { ctxscope, reportOf } from "./setup/command";
+import { database, untilStored } from "./setup/database";
 import { frozen, frozenPath } from "./setup/frozen";
 import { serve } from "./setup/serve";
 
@@ -13,23 +14,6 @@ const summaries = (page) => page.getByRole("region", { name: "Summaries" });
 const recent = (page) => page.getByRole("region", { name: "Recent files" });
 const limit = (page) => page.getByRole("textbox", { name: "Context limit", exact: true });
 const title = (page) => page.getByRole("banner");
-
-/** Stores `seed`, if given, and answers with everything in IndexedDB. */
-const database = (page, seed) =>
-  page.evaluate(async (seed) => {
-    const done = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const opening = indexedDB.open("ctxscope");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
-    const store = (await done(opening)).transaction("files", "readwrite").objectStore("files");
-    if (seed) {
-      store.put(seed.record, `record:${seed.id}`);
-      store.put(new Blob([seed.bytes]), `bytes:${seed.id}`);
-    }
-    const values = await done(store.getAll());
-    await new Promise((resolve) => store.transaction.addEventListener("complete", resolve));
-    return values.map((value) => (value instanceof Blob ? "bytes" : value));
-  }, seed);
 
 async function buyOne(app, provider) {
   await app.openUnderPressure();
@@ -87,6 +71,7 @@ test("ctxscope FILE keeps the work over a reload, until the file is left", async
     await expect(app.dialog.getByRole("textbox")).not.toHaveValue(/file=/);
     await app.button("Close").click();
     await app.open(GARDEN);
+    await untilStored(page, 2);
     await page.reload();
     await expect(title(page)).toContainText("garden.json");
   } finally {
