@@ -190,7 +190,9 @@ test("a workspace file carries the work to the command line, and no key", async 
   expect(ctxscope("export", path, "--to", "markdown").stdout).toContain("Shady clay beds");
 
   await app.open(frozenPath("workspace-v1.json"));
-  expect(reportOf(frozenPath("workspace-v1.json")).calls.at(-1).tokens).toBe(await app.tokens());
+  const report = reportOf(frozenPath("workspace-v1.json"));
+  expect(report.calls.at(-1).tokens).toBe(await app.tokens());
+  expect(report.run.offlineExtracts).toBe(0);
   await app.pick(fileOf("newer.json", JSON.stringify({ ...saved, version: 2 })));
   await expect(page.getByRole("alert")).toContainText("version 2, from a newer ctxscope");
 });

@@ -37,7 +37,7 @@ function reportOf({ transcript, metered, run, limitAssumed }: LoadedRun, traces:
       estimated: isEstimated(metered, run),
       scale: run.scale,
       prices: pricing.agent ?? null,
-      offlineExtracts: run.kind === "simulated" ? run.summaries.length : 0,
+      offlineExtracts: run.kind === "simulated" ? run.summaries.filter(({ written }) => !written).length : 0,
     },
     calls: run.calls.map(({ tokens, steps }, index) => ({
       call: index + 1,

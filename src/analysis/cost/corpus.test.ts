@@ -7,6 +7,7 @@ import { pricesOf } from "../../meter/prices";
 import { recorded } from "../../run/recorded";
 import { median, sumOf } from "../../transcript/lists";
 import { costOf } from "./cost";
+import { withEdits } from "./edited-prices";
 import { reportedMoney } from "./reported";
 
 const signed = (ratio: number) => `${ratio < 1 ? "−" : "+"}${Math.abs(100 * (ratio - 1)).toFixed(1)}%`;
@@ -16,7 +17,8 @@ async function errorsOf(file: string): Promise<string[][]> {
   const [conversation] = importTranscript(readCorpus(file)).conversations;
   if (!conversation.messages.some(({ usage }) => usage?.cacheRead)) return [];
   const metered = meterConversation(conversation, await loadMeter(conversation.model));
-  const agent = await pricesOf(conversation.model);
+  const listed = await pricesOf(conversation.model);
+  const agent = listed && withEdits(listed, { output: 0 });
   const cost = costOf(metered, recorded(metered, { limit: 1e6, reserve: 0 }), { agent });
   const calls = cost.calls.flatMap(({ cacheRead: modelled, money, summarizer }, index) => {
     const { input, cacheRead = 0 } = conversation.messages[metered.structure.callEnds[index]]?.usage ?? {};

@@ -50,6 +50,14 @@ it("matches a hand-computed example to the token", () => {
   expect(cost.money).toBeCloseTo(36_480 / 1e6, 12);
 });
 
+it("takes the log's output figure, unless it is far too small for the reply", () => {
+  const { metered, run } = example();
+  metered.conversation.messages[2].usage = { input: 1000, output: 400 };
+  metered.conversation.messages[4].usage = { input: 2050, output: 2 };
+  const [first, second] = costOf(metered, run, { agent }).calls;
+  expect([first.outputTokens, second.outputTokens]).toEqual([400, 50]);
+});
+
 it("rounds reads down to the provider's step, and bills a long call at its own rates", () => {
   const { metered, run } = example();
   const long = { above: 4000, input: 6, cacheRead: 0.6, cacheWrite: 7.5, output: 20 };

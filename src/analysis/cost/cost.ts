@@ -40,6 +40,9 @@ function hasExpired(metered: Metered, index: number, { lifetimeMinutes }: CacheR
   return previous !== undefined && now !== undefined && now - previous > lifetimeMinutes * 60_000;
 }
 
+/** Some logs hold the usage from the start of the stream: a token or two, whatever the reply came to. */
+const outputOf = (reported = 0, size = 0) => (reported < size / 2 ? size : reported);
+
 /** The agent's replies are part of the bill, and are the same under every policy. */
 export function costOf(metered: Metered, run: RecordedRun | SimulatedRun, { agent, summarizer }: Pricing): Cost {
   const rules = agent ?? USUAL_CACHE;
@@ -54,7 +57,7 @@ export function costOf(metered: Metered, run: RecordedRun | SimulatedRun, { agen
   const calls = sharedPrefixes(metered, run).map((prefix, index): CallCost => {
     const inputTokens = at(run.calls, index).tokens;
     const reply = at(metered.structure.callEnds, index);
-    const outputTokens = metered.conversation.messages[reply]?.usage?.output || (run.sizes[reply] ?? 0);
+    const outputTokens = outputOf(metered.conversation.messages[reply]?.usage?.output, run.sizes[reply]);
     const cacheRead = readable(index, prefix);
     const cacheWrite = inputTokens < rules.minimumPrefix ? 0 : inputTokens - cacheRead;
     const written = summariesAt.get(index + 1);
