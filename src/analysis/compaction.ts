@@ -5,7 +5,7 @@ import { type Part, toolCallsOf } from "../transcript/message";
 import { insertRow, messageRow, type Row } from "../transcript/row";
 import { acted, changesOf, type Item, type Run, type Step } from "../transcript/run";
 import { oneLine, parseArguments, partsText } from "../transcript/text";
-import type { Fate } from "../transcript/view";
+import { type Fate, isInView } from "../transcript/view";
 import { compareFacts, type FactComparison, type Passage } from "./compaction-facts";
 import { type StepSummary, summaryOfStep } from "./step-summary";
 
@@ -37,8 +37,6 @@ export interface Compaction extends FactComparison {
 }
 
 const PREVIEW_LENGTH = 160;
-
-const isInView = ({ fate }: ItemState) => fate !== "summarized" && fate !== "dropped";
 
 function rowOf({ conversation: { messages }, structure }: Metered, run: Run, item: Item) {
   return item < messages.length

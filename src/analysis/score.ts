@@ -24,6 +24,9 @@ export interface Score {
   typed: { total: number; inView: number };
 }
 
+export const offlineExtractsIn = (run: RecordedRun | SimulatedRun): number =>
+  run.kind === "simulated" ? run.summaries.filter(({ written }) => !written).length : 0;
+
 export function scoreOf(metered: Metered, run: RecordedRun | SimulatedRun, pricing: Pricing): Score {
   const { messages } = metered.conversation;
   const { calls, budget } = run;
@@ -37,7 +40,7 @@ export function scoreOf(metered: Metered, run: RecordedRun | SimulatedRun, prici
     overBudget: calls.filter(({ tokens }) => tokens > budget).length,
     triggers: calls.filter(({ steps }) => steps.some(acted)).length,
     summarizerCalls: summarizer.calls,
-    offlineExtracts: run.kind === "simulated" ? run.summaries.filter(({ written }) => !written).length : 0,
+    offlineExtracts: offlineExtractsIn(run),
     inputTokens,
     money,
     neededFacts: neededFactsOf(metered, run),

@@ -31,7 +31,7 @@ export function stepTitle({ id, cause, edit }: Pick<StepSummary, "cause" | "edit
 export const stepResult = (step: StepSummary): string =>
   step.idle ?? `${freedBy(step) < 0 ? "+" : "−"}${brief(Math.abs(freedBy(step)))} → ${brief(step.after)}`;
 
-export const amountText = ({ unit, value }: Amount): string =>
+const amountText = ({ unit, value }: Amount): string =>
   unit === "tokens" ? brief(value) : counted(value, unit.slice(0, -1));
 
 /** "messages 2–5, 8 and 11 more" */

@@ -1,6 +1,7 @@
 import { costOf, type Pricing } from "../analysis/cost/cost";
 import { unmanaged } from "../analysis/cost/unmanaged";
 import { neededFactsOf } from "../analysis/findings/needed-facts";
+import { offlineExtractsIn } from "../analysis/score";
 import { pricesOf } from "../meter/prices";
 import { reportedOf } from "../run/recorded";
 import { isEstimated } from "../run/view-at";
@@ -37,7 +38,7 @@ function reportOf({ transcript, metered, run, limitAssumed }: LoadedRun, traces:
       estimated: isEstimated(metered, run),
       scale: run.scale,
       prices: pricing.agent ?? null,
-      offlineExtracts: run.kind === "simulated" ? run.summaries.filter(({ written }) => !written).length : 0,
+      offlineExtracts: offlineExtractsIn(run),
     },
     calls: run.calls.map(({ tokens, steps }, index) => ({
       call: index + 1,

@@ -1,6 +1,6 @@
 import { policySchema } from "../policy/policy";
 import { InputError } from "../transcript/input-error";
-import { z } from "../transcript/zod";
+import { faultsText, z } from "../transcript/zod";
 import { savedViewSchema } from "./saved-view";
 
 const FORMAT = "ctxscope-workspace";
@@ -61,6 +61,5 @@ export function readWorkspace(text: string): Workspace | undefined {
     throw new InputError('This workspace is damaged: its "version" is not valid.');
   const { data, error } = workspaceSchema.safeParse(json);
   if (data) return data;
-  const faults = error.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
-  throw new InputError(`This workspace is damaged. ${faults.slice(0, 5).join("; ")}.`);
+  throw new InputError(`This workspace is damaged. ${faultsText(error, 5)}.`);
 }

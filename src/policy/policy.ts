@@ -1,5 +1,5 @@
 import { InputError } from "../transcript/input-error";
-import { z } from "../transcript/zod";
+import { faultsText, z } from "../transcript/zod";
 import { pinsSchema } from "./pins";
 import { ofBudget, sizeSchema } from "./size";
 import { rungSchema } from "./strategies/registry";
@@ -61,8 +61,7 @@ export function parsePolicy(text: string): Policy {
   }
   const { data, error } = policySchema.safeParse(json);
   if (data) return data;
-  const faults = error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || "policy"}: ${message}`);
-  throw new InputError(`The policy is not valid. ${faults.slice(0, 5).join("; ")}.`);
+  throw new InputError(`The policy is not valid. ${faultsText(error, 5, "policy")}.`);
 }
 
 export const policyText = (policy: Policy): string => `${JSON.stringify(policySchema.parse(policy), null, 2)}\n`;

@@ -1,4 +1,5 @@
 import { type Part, type TextPart, type ToolCallPart, textPart } from "../transcript/message";
+import { exact } from "../transcript/numbers";
 import { headOf, parseArguments, tailOf } from "../transcript/text";
 
 /** Keeps `length` characters, half from each end, around a marker. A text that would not get shorter stays whole. */
@@ -6,7 +7,7 @@ function cutMiddle(text: string, length: number): string {
   const head = headOf(text, Math.ceil(length / 2));
   const tail = tailOf(text, Math.floor(length / 2));
   const cut = text.length - head.length - tail.length;
-  const marker = `\n[… ${cut.toLocaleString("en-US")} characters clipped …]\n`;
+  const marker = `\n[… ${exact(cut)} characters clipped …]\n`;
   return cut > marker.length ? head + marker + tail : text;
 }
 

@@ -1,15 +1,13 @@
 import { create } from "zustand";
 import { type Policy, policyText } from "../policy/policy";
 import { DEFAULT_PRESET, NAIVE_PRESET, type Preset, policyFrom } from "../policy/presets";
-import { memoizeWeakly } from "../transcript/lists";
 import type { Comparison } from "../worker/compare";
 import { mapPair, type Pair } from "../worker/compare-pair";
 import type { RunSpec } from "../worker/runs";
 import { capacityFor, goToCall, setPolicy, useChoices } from "./choices";
 import { currentFile, type OpenFile, useFile } from "./file";
-import { newestOnly } from "./newest-only";
-import { notifyAs } from "./notice";
 import { usePurchase } from "./purchase";
+import { refresherOf } from "./refresher";
 import { type RunAtCall, shownScene } from "./scene";
 import { useSummarizer } from "./summarizer";
 
@@ -94,13 +92,7 @@ async function refresh(file: OpenFile): Promise<void> {
   if (left && right && isWanted) useCompare.setState({ comparison: { ...answer, call, sides: [left, right] } });
 }
 
-// A queue for each file, because a stopped worker never answers.
-const queueOf = memoizeWeakly((_file: OpenFile) => newestOnly());
-
-function refreshComparison(): void {
-  const { file } = useFile.getState();
-  if (file) queueOf(file)(() => refresh(file).catch(notifyAs("Could not compare these runs")));
-}
+const refreshComparison = refresherOf(refresh, "Could not compare these runs");
 
 export function setContender(index: 0 | 1, contender: Contender): void {
   const { contenders } = useCompare.getState();

@@ -1,7 +1,6 @@
 import { create } from "zustand";
 import type { Query } from "../analysis/trace/matcher";
 import type { StrategyId } from "../policy/strategies/registry";
-import { memoizeWeakly } from "../transcript/lists";
 import type { Row } from "../transcript/row";
 import type { Item } from "../transcript/run";
 import { FATES, type Fate } from "../transcript/view";
@@ -9,8 +8,7 @@ import type { RunSpec } from "../worker/runs";
 import type { PackedView, RunSummary, Scene } from "../worker/scene";
 import { useChoices } from "./choices";
 import { type OpenFile, useFile } from "./file";
-import { newestOnly } from "./newest-only";
-import { notifyAs } from "./notice";
+import { refresherOf } from "./refresher";
 import { useSummarizer } from "./summarizer";
 
 export interface ViewRow {
@@ -85,13 +83,7 @@ async function refresh(file: OpenFile): Promise<void> {
   if (shown && useFile.getState().file === file) useSceneStore.setState({ scene: { ...shown, query } });
 }
 
-// A queue for each file, because a stopped worker never answers.
-const queueOf = memoizeWeakly((_file: OpenFile) => newestOnly());
-
-export function refreshScene(): void {
-  const { file } = useFile.getState();
-  if (file) queueOf(file)(() => refresh(file).catch(notifyAs("Could not replay this transcript")));
-}
+export const refreshScene = refresherOf(refresh, "Could not replay this transcript");
 
 const SCENE_CHOICES = ["mode", "policy", "call", "step", "recalled", "eachStrategy", "query"] as const;
 

@@ -27,3 +27,6 @@ export interface SentView {
   budget: number;
   reserve: number;
 }
+
+/** Sent in some form, if only as a reference or clipped. */
+export const isInView = ({ fate }: { fate: Fate }): boolean => fate !== "summarized" && fate !== "dropped";

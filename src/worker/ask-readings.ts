@@ -5,6 +5,7 @@ import { isFromCompaction, type Part } from "../transcript/message";
 import type { Item, Run } from "../transcript/run";
 import { speakerOf } from "../transcript/speaker";
 import { partsText } from "../transcript/text";
+import { isInView } from "../transcript/view";
 
 /** What one side of a question is shown. */
 export interface Reading {
@@ -43,8 +44,4 @@ export function recordReading(metered: Metered, run: Run, { call }: Moment): Rea
 }
 
 export const viewReading = (metered: Metered, run: Run, moment: Moment): Reading =>
-  readingOf(
-    metered,
-    run,
-    viewAt(metered, run, moment).items.filter(({ fate }) => fate !== "summarized" && fate !== "dropped"),
-  );
+  readingOf(metered, run, viewAt(metered, run, moment).items.filter(isInView));

@@ -64,7 +64,8 @@ export class Tracer {
     // What an offline extract keeps says nothing about what the harness's own summary would.
     const acceptsSummary = spec.policy !== undefined && loss.state === "absent";
     const fixes = fixesFor(runs.metered, base, match, { call, acceptsSummary }, replay);
+    if (spec.policy) return { fixes, call };
     const unfixed = traceOf(runs.metered, base, match).spans.find(({ to }) => to >= call);
-    return { fixes, call, unfixed: spec.policy ? undefined : unfixed };
+    return { fixes, call, unfixed };
   }
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../../transcript/input-error";
-import { z } from "../../transcript/zod";
+import { faultsText, z } from "../../transcript/zod";
 import { savedViewSchema } from "../saved-view";
 import { conversationSchema } from "./conversation-schema";
 import { frozenRecordedSchema, frozenSimulatedSchema, modelSummarySchema } from "./run-schema";
@@ -60,6 +60,5 @@ export function parseSnapshot(json: unknown): Snapshot {
   }
   const { data, error } = snapshotSchema.safeParse(json);
   if (data) return data;
-  const faults = error.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
-  throw new InputError(`This shared file is damaged. ${faults.slice(0, 3).join("; ")}.`);
+  throw new InputError(`This shared file is damaged. ${faultsText(error, 3)}.`);
 }

@@ -1,7 +1,5 @@
+import { isObject } from "../../import/json";
 import type { Repairs } from "./repairs";
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** The fields of a JSON object; none for any other value. */
 export const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});

@@ -1,3 +1,4 @@
+import { HOSTED_ITEM } from "../../import/providers/responses";
 import type { OpaquePart, Part, Role } from "../../transcript/message";
 import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
@@ -11,7 +12,6 @@ import { withoutLooseReasoning, withoutUnsendableIds } from "./server-items";
 import type { Target } from "./target";
 import { plainToolName } from "./tools";
 
-const HOSTED_ITEM = /^(?:\w+_call|tool_search_output|mcp_list_tools|mcp_approval_request)$/;
 const CLIENT_ITEM = /^(?:mcp_approval_response|item_reference|additional_tools)$/;
 
 /** A block that stands in `input` itself, not in a message's content. */

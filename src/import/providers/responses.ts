@@ -11,7 +11,7 @@ const CLIENT_CALL = /^(function|custom_tool|local_shell|shell|apply_patch|comput
 const CLIENT_RESULT =
   /^(?:(?:function|custom_tool|(?:local_)?shell|apply_patch|computer)_call|tool_search)_(?:output|result)$/;
 /** What the server did in the course of a reply. */
-const HOSTED_ITEM = /^(?:\w+_call|tool_search_output|mcp_list_tools|mcp_approval_request)$/;
+export const HOSTED_ITEM = /^(?:\w+_call|tool_search_output|mcp_list_tools|mcp_approval_request)$/;
 const CLIENT_ITEM = /^(?:mcp_approval_response|item_reference|additional_tools|compaction_trigger)$/;
 const COMPACTION = /^(?:compaction|compaction_summary|context_compaction)$/;
 const OWN_BLOCK = /^(?:input_(?:text|image|file)|output_text)$/;

@@ -1,6 +1,7 @@
 import type { Metered } from "../../meter/meter";
 import { at, memoize, memoizeWeakly } from "../../transcript/lists";
 import { type Part, textPart, toolCallsOf } from "../../transcript/message";
+import { exact } from "../../transcript/numbers";
 import type { Replacement } from "../../transcript/run";
 import { speakerOf } from "../../transcript/speaker";
 import { shortArgument } from "../../transcript/text";
@@ -25,7 +26,7 @@ export const memoryKey = (message: number): string => `m${message + 1}`;
 function referenceTo({ conversation, structure, counted, meter }: Metered, result: number): Part[] {
   const call = structure.answered.get(result);
   const subject = [speakerOf(conversation.messages, structure, result), call && shortArgument(call, 60)];
-  const size = Math.round(at(counted, result) * meter.profile.scale).toLocaleString("en-US");
+  const size = exact(Math.round(at(counted, result) * meter.profile.scale));
   return [
     textPart(`[compacted: ${subject.filter(Boolean).join(" ")}, about ${size} tokens, key ${memoryKey(result)}]`),
   ];

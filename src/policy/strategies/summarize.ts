@@ -5,6 +5,7 @@ import { textPart } from "../../transcript/message";
 import type { Insert } from "../../transcript/run";
 import { spokenText } from "../../transcript/text";
 import type { Session, SummaryUse } from "../session";
+import { markerOf } from "./marker";
 import type { Strategy } from "./strategy";
 import { SUMMARIZE_SETTINGS, type SummarizeRung } from "./summarize-rung";
 import { noteCovered, readAfresh, readOn } from "./summary-reading";
@@ -16,9 +17,6 @@ const OFFLINE_LABEL = "(offline extract, not a model's summary)";
 
 /** With less room than this, a summary could not hold one sentence. */
 const SHORTEST_SUMMARY = 20;
-
-const markerFor = ([first, last]: Insert["covers"]) =>
-  first === last ? `[summarized: message ${first + 1}]` : `[summarized: messages ${first + 1}–${last + 1}]`;
 
 /** The summaries that none has replaced: more than one only where a rung appends. Never a task state. */
 const standingIn = memoizeWeakly((_session: Session) => new Set<SummaryUse>());
@@ -51,7 +49,7 @@ export const summarize: Strategy<SummarizeRung> = {
     const read = [...dropped, ...stretch].sort((a, b) => a - b);
     const earlier = replaced.map(({ item }) => view.insertAt(item).covers);
     const covers = rangeOf(read, earlier);
-    const marker = markerFor(covers);
+    const marker = markerOf("summarized", covers);
 
     const rescue = session.phrases.rescueFrom(stretch);
     const gain = sumOf(stretch, (message) => view.sentSize(message)) - rescue.tokens;

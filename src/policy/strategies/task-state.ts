@@ -9,6 +9,7 @@ import { ofBudget, sizeSchema, tokenSizeSchema } from "../size";
 import { HEADINGS } from "../task-state/entries";
 import { emptyStateSize, extractState } from "../task-state/extract";
 import { Ledger } from "../task-state/ledger";
+import { markerOf } from "./marker";
 import { rungFields, type Strategy, TAIL_UNITS, TAKE_ALL_SETTING, takeAllField } from "./strategy";
 import { readOn } from "./summary-reading";
 
@@ -33,9 +34,6 @@ const SHORTEST_ENTRY = 20;
 const progressOf = memoizeWeakly(({ view }: Session): { ledger: Ledger; latest?: { item: Item; text: string } } => ({
   ledger: new Ledger(view.messages, view.metered.structure),
 }));
-
-const markerFor = ([first, last]: Insert["covers"]) =>
-  first === last ? `[task state: message ${first + 1}]` : `[task state: messages ${first + 1}–${last + 1}]`;
 
 /** Plans for a state that grows by `growth`, so that the rounds taken never depend on what it says. */
 function oldestToolRounds(rung: TaskStateRung, session: Session, target: Amount, growth: number): number[] {
@@ -80,7 +78,7 @@ export const taskState: Strategy<TaskStateRung> = {
       Math.min(at(taken, 0), earlier?.[0] ?? Number.POSITIVE_INFINITY),
       Math.max(at(taken, taken.length - 1), earlier?.[1] ?? 0),
     ];
-    const marker = markerFor(covers);
+    const marker = markerOf("task state", covers);
     const extractedMarker = `${marker} ${EXTRACTED_LABEL}`;
     const markerSize = meter.countMessage([textPart(`${extractedMarker}\n`)]) + 2;
 

@@ -1,7 +1,5 @@
 import "../table/table.css";
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef } from "react";
-import { useChoices } from "../../store/choices";
+import { type KeyboardEvent, useMemo } from "react";
 import { nameOf, type ShownComparison } from "../../store/compare";
 import { select } from "../../store/navigation";
 import type { ViewRow } from "../../store/scene";
@@ -10,9 +8,7 @@ import { exact } from "../../transcript/numbers";
 import type { Item } from "../../transcript/run";
 import { mapPair } from "../../worker/compare-pair";
 import { ShadeLabel, shadeOf } from "../common/shades";
-
-const ROW_HEIGHT = 27;
-const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
+import { useSelectableRows } from "../table/use-selectable-rows";
 
 function FateCell({ state }: { state?: ViewRow }) {
   return (
@@ -29,38 +25,27 @@ function FateCell({ state }: { state?: ViewRow }) {
 
 export function DifferenceGrid({ comparison, onOpen }: { comparison: ShownComparison; onOpen(item: Item): void }) {
   const { sides, differing } = comparison;
-  const frame = useRef<HTMLDivElement>(null);
-  const selected = useChoices((choices) => choices.selected);
   const [left, right] = useMemo(
     () => mapPair(sides, ({ view }) => new Map(view.rows.map((row) => [row.item, row]))),
     [sides],
   );
-  const list = useVirtualizer({
-    count: differing.length,
-    getScrollElement: () => frame.current,
-    estimateSize: () => ROW_HEIGHT,
-    scrollMargin: ROW_HEIGHT,
-    scrollPaddingStart: ROW_HEIGHT,
-    overscan: 4,
-  });
-  const indexOf = (item: Item | undefined) => (item === undefined ? -1 : differing.indexOf(item));
-  const reveal = useEffectEvent((item: Item | undefined) => indexOf(item) >= 0 && list.scrollToIndex(indexOf(item)));
-  useEffect(() => void reveal(selected), [selected]);
+  const { frame, selected, inSight, indexAfter, tableStyle, bodyStyle } = useSelectableRows(differing.length, (item) =>
+    item === undefined ? -1 : differing.indexOf(item),
+  );
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const move = MOVES[event.key];
-    if (move) select(differing[Math.max(0, Math.min(differing.length - 1, indexOf(selected) + move))]);
+    const index = indexAfter(event.key);
+    if (index !== undefined) select(differing[index]);
     else if (event.key === "Enter" && event.target === frame.current && selected !== undefined) onOpen(selected);
     else return;
     event.preventDefault();
   };
-  const inSight = list.getVirtualItems();
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move the selection from here
     // biome-ignore lint/a11y/noStaticElementInteractions: as above
     <div ref={frame} className="grid" tabIndex={0} onKeyDown={onKeyDown}>
-      <table aria-rowcount={differing.length + 1} style={{ height: list.getTotalSize() + ROW_HEIGHT }}>
+      <table aria-rowcount={differing.length + 1} style={tableStyle}>
         <thead>
           <tr>
             <th data-column="number">#</th>
@@ -71,7 +56,7 @@ export function DifferenceGrid({ comparison, onOpen }: { comparison: ShownCompar
             <th data-column="open" aria-label="Open" />
           </tr>
         </thead>
-        <tbody style={{ translate: `0 ${(inSight[0]?.start ?? ROW_HEIGHT) - ROW_HEIGHT}px` }}>
+        <tbody style={bodyStyle}>
           {inSight.map(({ index }) => {
             const item = at(differing, index);
             const { speaker, subject, preview } = at(sides[0].file.outline.rows, item);

@@ -5,7 +5,7 @@ import { presetOf } from "../../policy/presets";
 import { applyPreset, useChoices } from "../../store/choices";
 import { idOf } from "../../store/compare";
 import { exact } from "../../transcript/numbers";
-import { SortableHeader } from "../common/SortableHeader";
+import { Cells, SortableHead } from "../common/table-parts";
 import { useSceneField } from "../common/use-scene";
 import { useHoldsText } from "../share/holds-text";
 import { columns, columnsWithoutText, features } from "./score-columns";
@@ -40,15 +40,7 @@ export const Scoreboard = memo(() => {
           " “Offline” marks where extracts stood in for model summaries, so those rows do not show what a model would keep."}
       </p>
       <table>
-        <thead>
-          <tr>
-            {table.getFlatHeaders().map((header) => (
-              <SortableHeader key={header.id} column={header.column}>
-                <table.FlexRender header={header} />
-              </SortableHeader>
-            ))}
-          </tr>
-        </thead>
+        <SortableHead table={table} />
         <tbody>
           {table.getRowModel().rows.map((row) => {
             const { contender, isStale, score } = row.original;
@@ -60,11 +52,7 @@ export const Scoreboard = memo(() => {
                 data-over={Boolean(score?.overBudget)}
                 onClick={() => typeof contender !== "string" && applyPreset(contender)}
               >
-                {row.getAllCells().map((cell) => (
-                  <td key={cell.id} data-column={cell.column.id}>
-                    <table.FlexRender cell={cell} />
-                  </td>
-                ))}
+                <Cells table={table} row={row} />
               </tr>
             );
           })}

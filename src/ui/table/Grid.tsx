@@ -1,13 +1,9 @@
 import { type ReactTable, useTable } from "@tanstack/react-table";
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef } from "react";
-import { useChoices } from "../../store/choices";
+import { type KeyboardEvent, useMemo } from "react";
 import { inspect } from "../../store/navigation";
-import { SortableHeader } from "../common/SortableHeader";
+import { Cells, SortableHead } from "../common/table-parts";
 import { type Columns, features, getRowId, type TableRow } from "./columns";
-
-const ROW_HEIGHT = 27;
-const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
+import { useSelectableRows } from "./use-selectable-rows";
 
 interface GridProps {
   /** Sorts and filters. */
@@ -19,27 +15,16 @@ interface GridProps {
 
 /** Builds and draws only the rows in sight. */
 export function Grid({ table, columns, rows }: GridProps) {
-  const frame = useRef<HTMLDivElement>(null);
-  const selected = useChoices((choices) => choices.selected);
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => frame.current,
-    estimateSize: () => ROW_HEIGHT,
-    scrollMargin: ROW_HEIGHT,
-    scrollPaddingStart: ROW_HEIGHT,
-    overscan: 4,
-  });
-  const indexOf = (item: number | undefined) => rows.findIndex((row) => row.item === item);
-  const reveal = useEffectEvent((item: number | undefined) => indexOf(item) >= 0 && list.scrollToIndex(indexOf(item)));
-  useEffect(() => void reveal(selected), [selected]);
+  const { frame, selected, inSight, indexAfter, tableStyle, bodyStyle } = useSelectableRows(rows.length, (item) =>
+    rows.findIndex((row) => row.item === item),
+  );
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const move = MOVES[event.key];
-    if (!move) return;
+    const index = indexAfter(event.key);
+    if (index === undefined) return;
     event.preventDefault();
-    inspect(rows[Math.max(0, Math.min(rows.length - 1, indexOf(selected) + move))]?.item);
+    inspect(rows[index]?.item);
   };
-  const inSight = list.getVirtualItems();
   const [first, count] = [inSight[0]?.index ?? 0, inSight.length];
   const data = useMemo(() => rows.slice(first, first + count), [rows, first, count]);
   const body = useTable({ features, columns, getRowId, data });
@@ -48,17 +33,9 @@ export function Grid({ table, columns, rows }: GridProps) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move the selection from here
     // biome-ignore lint/a11y/noStaticElementInteractions: as above
     <div ref={frame} className="grid" tabIndex={0} onKeyDown={onKeyDown}>
-      <table aria-rowcount={rows.length + 1} style={{ height: list.getTotalSize() + ROW_HEIGHT }}>
-        <thead>
-          <tr>
-            {table.getFlatHeaders().map((header) => (
-              <SortableHeader key={header.id} column={header.column}>
-                <table.FlexRender header={header} />
-              </SortableHeader>
-            ))}
-          </tr>
-        </thead>
-        <tbody style={{ translate: `0 ${(inSight[0]?.start ?? ROW_HEIGHT) - ROW_HEIGHT}px` }}>
+      <table aria-rowcount={rows.length + 1} style={tableStyle}>
+        <SortableHead table={table} />
+        <tbody style={bodyStyle}>
           {body.getRowModel().rows.map((row) => (
             <tr
               key={row.id}
@@ -66,11 +43,7 @@ export function Grid({ table, columns, rows }: GridProps) {
               aria-current={row.original.item === selected}
               onClick={() => inspect(row.original.item)}
             >
-              {row.getAllCells().map((cell) => (
-                <td key={cell.id} data-column={cell.column.id}>
-                  <body.FlexRender cell={cell} />
-                </td>
-              ))}
+              <Cells table={body} row={row} />
             </tr>
           ))}
         </tbody>

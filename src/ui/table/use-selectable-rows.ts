@@ -1,0 +1,38 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { useChoices } from "../../store/choices";
+import type { Item } from "../../transcript/run";
+
+const ROW_HEIGHT = 27;
+const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
+
+/** Which rows of a `.grid` are in sight, with the selected one kept among them. */
+export function useSelectableRows(count: number, indexOf: (item: Item | undefined) => number) {
+  const frame = useRef<HTMLDivElement>(null);
+  const selected = useChoices((choices) => choices.selected);
+  const list = useVirtualizer({
+    count,
+    getScrollElement: () => frame.current,
+    estimateSize: () => ROW_HEIGHT,
+    scrollMargin: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
+    overscan: 4,
+  });
+  const reveal = useEffectEvent((item: Item | undefined) => indexOf(item) >= 0 && list.scrollToIndex(indexOf(item)));
+  useEffect(() => void reveal(selected), [selected]);
+  const inSight = list.getVirtualItems();
+
+  /** The row that a key moves the selection to, if it is such a key. */
+  const indexAfter = (key: string) => {
+    const move = MOVES[key];
+    return move ? Math.max(0, Math.min(count - 1, indexOf(selected) + move)) : undefined;
+  };
+  return {
+    frame,
+    selected,
+    inSight,
+    indexAfter,
+    tableStyle: { height: list.getTotalSize() + ROW_HEIGHT },
+    bodyStyle: { translate: `0 ${(inSight[0]?.start ?? ROW_HEIGHT) - ROW_HEIGHT}px` },
+  };
+}
