@@ -8,19 +8,22 @@ const KEY = "own-Xk29fLm40PqRs81TuVw57";
 const HOSTILE = "</script><img onerror=alert(1) src=x>";
 const LEAKS = /ghp_|Zq7w|Tr0ub4|own-X|jo@example|\/home\/joanna/;
 
-const round = (id, command, result) => [
+/** Enough output for a tile that fits its whole label in the widest fallback font. */
+const WIDE = 800;
+
+const round = (id, command, result, lines = 400) => [
   {
     role: "assistant",
     tool_calls: [{ id, type: "function", function: { name: "bash", arguments: JSON.stringify({ command }) } }],
   },
-  { role: "tool", tool_call_id: id, content: `${result}\n${"A line of output. ".repeat(400)}` },
+  { role: "tool", tool_call_id: id, content: `${result}\n${"A line of output. ".repeat(lines)}` },
 ];
 
 /** The second round's secrets lie across the ends of its subject and its preview. */
 const messages = [
   { role: "user", content: '=HYPERLINK("x"), héllo' },
-  ...round("a", HOSTILE, `${HOSTILE} DB_PASSWORD=${PASSWORD} jo@example.com /home/joanna/app ${KEY}`),
-  ...round("b", `curl --silent --fail --location -u ${SECRET}`, `${"word ".repeat(29)}${SECRET}`),
+  ...round("a", HOSTILE, `${HOSTILE} DB_PASSWORD=${PASSWORD} jo@example.com /home/joanna/app ${KEY}`, WIDE),
+  ...round("b", `curl --silent --fail --location -u ${SECRET}`, `${"word ".repeat(29)}${SECRET}`, WIDE),
   ...round("c", "echo \u0001\ud83d\uffff & @octocat ![a](//b.c) | ```", "done"),
   ...round("d", `login ${KEY}`, "done"),
   ...["One", "Two", "Three"].flatMap((content) => [
