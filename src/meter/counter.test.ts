@@ -39,8 +39,18 @@ it("known fault 12: a long run with no word break is counted exactly", async () 
   for (const run of ["_".repeat(700), "x".repeat(700), "漢字仮名".repeat(80)]) {
     expect(count(run)).toBe(reference("o200k_base", run));
   }
-  // A quadratic merge would need hours here. Eight x's make one token.
-  expect(count("x".repeat(400_000))).toBe(50_000);
+});
+
+// The counts are Python tiktoken 0.14's, since js-tiktoken's quadratic merge would need hours.
+it.each([
+  ["=", 15_625],
+  ["a", 125_000],
+  [" ", 7_813],
+  ["\n", 62_500],
+  ["7", 333_334],
+  ["好", 1_000_000],
+])("a million of %j are %i tokens", async (character, tokens) => {
+  expect((await loadCounter("o200k_base"))(character.repeat(1e6))).toBe(tokens);
 });
 
 describeCorpus("counts on real text", () => {
