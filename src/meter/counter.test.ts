@@ -39,6 +39,8 @@ it("known fault 12: a long run with no word break is counted exactly", async () 
   for (const run of ["_".repeat(700), "x".repeat(700), "漢字仮名".repeat(80)]) {
     expect(count(run)).toBe(reference("o200k_base", run));
   }
+  // A quadratic merge would need hours here. Eight x's make one token.
+  expect(count("x".repeat(400_000))).toBe(50_000);
 });
 
 // The counts are Python tiktoken 0.14's, since js-tiktoken's quadratic merge would need hours.
