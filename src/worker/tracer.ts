@@ -60,7 +60,9 @@ export class Tracer {
     if (!loss) return undefined;
     const call = Math.max(loss.from, Math.min(current, loss.to));
     const replay = (policy: Policy) => runs.trial({ policy, summarizer });
-    const base = replay(spec.policy ?? fittedPolicy(runs.metered, runs.recorded, capacity));
+    const base = spec.policy
+      ? runs.simulated({ policy: spec.policy, summarizer })
+      : replay(fittedPolicy(runs.metered, runs.recorded, capacity));
     // What an offline extract keeps says nothing about what the harness's own summary would.
     const acceptsSummary = spec.policy !== undefined && loss.state === "absent";
     const fixes = fixesFor(runs.metered, base, match, { call, acceptsSummary }, replay);

@@ -1,5 +1,5 @@
 import type { Metered } from "../../meter/meter";
-import { at } from "../../transcript/lists";
+import { at, memoizeWeakly } from "../../transcript/lists";
 import { INFERRED, type Run } from "../../transcript/run";
 import { isSentAt, type Stay, staysOf } from "../stays";
 import { indexingOfUses, type Use } from "./fact-uses";
@@ -15,11 +15,16 @@ export interface Miss {
   lastHolder: Stay;
 }
 
+interface CheckedUses {
+  inView: number;
+  misses: readonly Miss[];
+}
+
 /** With fewer uses than this, a percentage says more than is known. */
 export const FEWEST_USES = 10;
 
 /** One pass over the stays and the uses together. A use that an unreadable summary or inferred loss may cover is in neither result. */
-export function checkUses(metered: Metered, run: Run): { inView: number; misses: Miss[] } {
+function matchUses(metered: Metered, run: Run): CheckedUses {
   const { uses, factCount, heldByMessage, heldBy } = indexingOfUses(metered).now();
   const stays = staysOf(metered, run);
   const heldUntil = new Int32Array(factCount);
@@ -50,6 +55,10 @@ export function checkUses(metered: Metered, run: Run): { inView: number; misses:
   }
   return { inView, misses };
 }
+
+const checkedByRun = memoizeWeakly((metered: Metered) => memoizeWeakly((run: Run) => matchUses(metered, run)));
+
+export const checkUses = (metered: Metered, run: Run): CheckedUses => checkedByRun(metered)(run);
 
 /** How often the agent used a fact it had seen earlier, and how often that fact was in the view. */
 export function neededFactsOf(metered: Metered, run: Run): NeededFacts {

@@ -2,13 +2,10 @@ import { neededFactsOf } from "../../analysis/findings/needed-facts";
 import type { Metered } from "../../meter/meter";
 import type { SimulatedRun } from "../../run/replay";
 import type { ModelSummary, SummaryRequest } from "../../summarize/request";
-import { memoizeWeakly } from "../../transcript/lists";
 import type { Run, Step } from "../../transcript/run";
 import { type Filter, filterParts, ifGiven } from "./filter";
 import type { FrozenRun } from "./run-schema";
 import type { Snapshot } from "./snapshot";
-
-const factsOf = memoizeWeakly((metered: Metered) => memoizeWeakly((run: Run) => neededFactsOf(metered, run)));
 
 const filterStep = (step: Step, filter: Filter): Step => ({
   ...step,
@@ -29,7 +26,7 @@ export function freeze(metered: Metered, run: Run, filter: Filter): FrozenRun {
     })),
     pins: run.pins.map((pin) => ({ ...pin, until: Number.isFinite(pin.until) ? pin.until : undefined })),
     calls: run.calls.map((call) => ({ ...call, steps: call.steps.map((step) => filterStep(step, filter)) })),
-    neededFacts: factsOf(metered)(run),
+    neededFacts: neededFactsOf(metered, run),
   };
 }
 
