@@ -1,9 +1,10 @@
+import { asObject } from "../../import/json";
 import { type ImagePart, type Part, textPart } from "../../transcript/message";
 import { parseArguments } from "../../transcript/text";
 import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
 import { imageSourceOf, isCommonImage } from "./images";
-import { fieldsOf, requestText } from "./json";
+import { requestText } from "./json";
 import { modelFor } from "./model";
 import { endWithUser, splitSystem, startWithUser } from "./order";
 import { prepare } from "./prepare";
@@ -29,7 +30,7 @@ const dialectFor = (tools: readonly ToolDefinition[]): Dialect => ({
   // A reference is refused without the tool's definition, and agents' logs hold none.
   takesOpaque: ({ label, source }, role) =>
     label === "tool_reference"
-      ? tools.some(({ name }) => name === fieldsOf(source?.block).tool_name)
+      ? tools.some(({ name }) => name === asObject(source?.block).tool_name)
       : role !== "system",
 });
 
@@ -92,7 +93,7 @@ function alternating(messages: readonly Outgoing[], repairs: Repairs): object[] 
 
 function toolOf({ name, description, parameters, source }: ToolDefinition): unknown {
   if (source?.hosted) return source.definition;
-  return { ...fieldsOf(source?.definition), name, description, input_schema: parameters ?? { type: "object" } };
+  return { ...asObject(source?.definition), name, description, input_schema: parameters ?? { type: "object" } };
 }
 
 export const anthropic: Target = {

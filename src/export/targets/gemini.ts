@@ -1,8 +1,9 @@
+import { asObject } from "../../import/json";
 import { type Part, toolCallsOf } from "../../transcript/message";
 import { parseArguments, partsText } from "../../transcript/text";
 import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
-import { fieldsOf, requestText } from "./json";
+import { requestText } from "./json";
 import { endWithUser, splitSystem, startWithUser } from "./order";
 import { hasOwnId } from "./pair-results";
 import { prepare } from "./prepare";
@@ -98,8 +99,8 @@ function contentsOf(messages: readonly Outgoing[]): object[] {
 
 /** `parameters` takes only Gemini's own dialect of schema, so any other goes in `parametersJsonSchema`. */
 function declarationOf({ name, description, parameters, source }: ToolDefinition): object {
-  const { parameters: own, parameters_json_schema: _, ...others } = fieldsOf(source?.definition);
-  if (/^object$/i.test(String(fieldsOf(own).type))) return { ...others, name, parameters: own };
+  const { parameters: own, parameters_json_schema: _, ...others } = asObject(source?.definition);
+  if (/^object$/i.test(String(asObject(own).type))) return { ...others, name, parameters: own };
   return { ...others, name, description, parametersJsonSchema: parameters };
 }
 

@@ -1,9 +1,6 @@
 import { isObject } from "../../import/json";
 import type { Repairs } from "./repairs";
 
-/** The fields of a JSON object; none for any other value. */
-export const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
-
 /** Providers refuse a whole request over one lone surrogate, and a file cannot hold one. */
 export function wellFormed(text: string, repairs: Repairs): string {
   if (text.isWellFormed()) return text;

@@ -1,8 +1,9 @@
+import { asObject } from "../../import/json";
 import { type Part, type ToolCallPart, toolCallsOf } from "../../transcript/message";
 import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
 import { isCommonImage } from "./images";
-import { fieldsOf, requestText } from "./json";
+import { requestText } from "./json";
 import { openAiModelFor } from "./model";
 import { startWithUser } from "./order";
 import { prepare } from "./prepare";
@@ -66,7 +67,7 @@ function toolOf({ name, description, parameters, source }: ToolDefinition): unkn
   if (source?.hosted) return source.definition;
   return {
     type: "function",
-    function: { ...fieldsOf(fieldsOf(source?.definition).function), name, description, parameters },
+    function: { ...asObject(asObject(source?.definition).function), name, description, parameters },
   };
 }
 

@@ -1,9 +1,10 @@
+import { asObject } from "../../import/json";
 import { HOSTED_ITEM } from "../../import/providers/responses";
 import type { OpaquePart, Part, Role } from "../../transcript/message";
 import type { ToolDefinition } from "../../transcript/transcript";
 import type { Dialect } from "./dialect";
 import { isCommonImage } from "./images";
-import { fieldsOf, requestText } from "./json";
+import { requestText } from "./json";
 import { openAiModelFor } from "./model";
 import { startWithUser } from "./order";
 import { prepare } from "./prepare";
@@ -16,7 +17,7 @@ const CLIENT_ITEM = /^(?:mcp_approval_response|item_reference|additional_tools)$
 
 /** A block that stands in `input` itself, not in a message's content. */
 function isItem({ label, source }: OpaquePart, role: Role): boolean {
-  if (label === "compaction") return role === "user" && Boolean(fieldsOf(source?.block).encrypted_content);
+  if (label === "compaction") return role === "user" && Boolean(asObject(source?.block).encrypted_content);
   return role === "assistant" ? HOSTED_ITEM.test(label) : role === "user" && CLIENT_ITEM.test(label);
 }
 
@@ -98,7 +99,7 @@ function instructionsOf([first, second]: readonly Outgoing[]): string | undefine
 function toolOf({ name, description, parameters, source }: ToolDefinition): unknown {
   if (source?.hosted) return source.definition;
   // This API is strict by default, which a schema written for another may not meet.
-  const written = source ? fieldsOf(source.definition) : { strict: false };
+  const written = source ? asObject(source.definition) : { strict: false };
   return { type: "function", ...written, name, description, parameters: parameters ?? null };
 }
 

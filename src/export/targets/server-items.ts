@@ -1,8 +1,8 @@
 // The Responses API gives reasoning and hosted calls an id, by which it checks that they come back as it wrote them.
 
+import { asObject } from "../../import/json";
 import type { Part } from "../../transcript/message";
 import type { SentMessage } from "../../transcript/view";
-import { fieldsOf } from "./json";
 import type { Outgoing, Repairs } from "./repairs";
 
 /** Unlinks an item that is repeated or has lost its reasoning, so that the shared repairs take it for another API's. */
@@ -17,7 +17,7 @@ export function withoutUnsendableIds(messages: readonly SentMessage[]): SentMess
         return lostReasoning ? { ...part, id: undefined } : part;
       }
       if (part.type !== "opaque") return part;
-      const { id } = fieldsOf(part.source?.block);
+      const { id } = asObject(part.source?.block);
       return id && (lostReasoning || isRepeat(id)) ? { ...part, source: undefined } : part;
     });
     return { ...message, parts };

@@ -1,7 +1,7 @@
+import { asObject } from "../../import/json";
 import type { ToolDefinition } from "../../transcript/transcript";
 import { carryCustomTool } from "./custom-tools";
 import type { Dialect } from "./dialect";
-import { fieldsOf } from "./json";
 import type { Repairs } from "./repairs";
 
 export const plainToolName = (name: string, longest: number): string =>
@@ -9,7 +9,7 @@ export const plainToolName = (name: string, longest: number): string =>
 
 function objectSchema(parameters: unknown, repairs: Repairs): unknown {
   if (parameters === undefined || parameters === null) return undefined;
-  const schema = fieldsOf(parameters);
+  const schema = asObject(parameters);
   if (schema.type === "object") return schema;
   repairs.add('Set the root of a tool\'s schema to type "object"');
   return schema.type === undefined ? { ...schema, type: "object" } : { type: "object", properties: { input: schema } };
@@ -19,8 +19,8 @@ const SHARED_KEY = /^(?:type|name|description|parameters\w*|input_schema)$/;
 
 /** Such as `strict`, or a schema for the result. */
 function hasOwnSettings({ source }: ToolDefinition): boolean {
-  const written = fieldsOf(source?.definition);
-  return Object.entries(fieldsOf(written.function ?? written)).some(([key, value]) => value && !SHARED_KEY.test(key));
+  const written = asObject(source?.definition);
+  return Object.entries(asObject(written.function ?? written)).some(([key, value]) => value && !SHARED_KEY.test(key));
 }
 
 /** The definitions that the API takes. Each keeps its `source` only if it was written for this API. */
@@ -35,7 +35,7 @@ export function carryTools(tools: readonly ToolDefinition[], dialect: Dialect, r
       return [];
     }
     // A hosted tool may go by its type alone, as several MCP servers do.
-    const key = source?.hosted && !fieldsOf(source.definition).name ? JSON.stringify(source.definition) : name;
+    const key = source?.hosted && !asObject(source.definition).name ? JSON.stringify(source.definition) : name;
     if (names.has(key)) {
       repairs.add(`Left out a second definition of the tool "${name}"`);
       return [];
