@@ -25,6 +25,15 @@ export interface SummaryUse extends Reading {
   written?: ModelSummary;
 }
 
+/** Spelled out, since a run may write a summary at every call and a spread is many times slower. */
+export const summaryUse = (
+  { kind, brief, covered, rereadsAll }: Reading,
+  call: number,
+  item: InsertId,
+  text: string,
+  written: ModelSummary | undefined,
+): SummaryUse => ({ kind, brief, covered, rereadsAll, call, item, text, written });
+
 export function sourceOf(
   { conversation, structure }: Metered,
   message: MessageId,
@@ -39,13 +48,22 @@ export const originalsOf = (metered: Metered, messages: readonly MessageId[]): S
   messages.toSorted((a, b) => a - b).map((message) => sourceOf(metered, message));
 
 /** The request for a reading that comes after the first `earlier` of a run's summaries. */
-export function requestFor(metered: Metered, reading: Reading, summaries: readonly Reading[], earlier: number) {
+export function requestFor(
+  metered: Metered,
+  reading: Reading,
+  summaries: readonly Reading[],
+  earlier: number,
+): SummaryRequest {
   const { brief, covered, rereadsAll } = reading;
-  const request: SummaryRequest = {
+  if (!rereadsAll) {
+    const { task, previous, maxTokens, sections } = brief;
+    const sources = covered.map(({ message, replacement }) => sourceOf(metered, message, replacement));
+    return { task, previous, maxTokens, sections, sources };
+  }
+  return {
     ...brief,
     // Listed only when asked for: listing the whole record for every regenerated summary would take quadratic time.
     get sources() {
-      if (!rereadsAll) return covered.map(({ message, replacement }) => sourceOf(metered, message, replacement));
       const readings = [...summaries.slice(0, earlier).filter(({ kind }) => kind === "summary"), reading];
       return originalsOf(
         metered,
@@ -53,7 +71,6 @@ export function requestFor(metered: Metered, reading: Reading, summaries: readon
       );
     },
   };
-  return request;
 }
 
 /** What a summary stands for: the messages that it read, in order, and the summaries that it replaces. */

@@ -7,7 +7,7 @@ import type { Amount, MessageId } from "../../transcript/run";
 import { z } from "../../transcript/zod";
 import type { RungContext } from "../rung-context";
 import { ofBudget, tokenSizeSchema } from "../size";
-import { coversOf, markerOf, originalsOf, type Reading } from "../summary-use";
+import { coversOf, markerOf, originalsOf, type Reading, summaryUse } from "../summary-use";
 import { KEEP_SETTING, OFF_OR_ON, type Strategy, sizesIn, TAKE_ALL_SETTING, tailRungFields } from "./strategy";
 
 export const summarizeSchema = z.strictObject({
@@ -130,7 +130,7 @@ export const summarize: Strategy<SummarizeRung> = {
   run(rung, context, target) {
     if (context.dropEarlierHistory(target, rung.takeAll)) return;
     const { view, state } = context;
-    const { countText, countMessage } = view.meter;
+    const { countText } = view.meter;
     const replaced = rung.mode === "append" ? [] : state.standingSummaries;
     const replacedSize = sumOf(replaced, ({ item }) => view.insertAt(item).tokens);
     const cap = Math.min(context.amount(rung.cap).value, rung.maxTokens);
@@ -150,7 +150,7 @@ export const summarize: Strategy<SummarizeRung> = {
     // At most half of what goes comes back as summary, so that every model call is worth its cost.
     const room = Math.min(cap, replacedSize + Math.floor(gain / 2));
     const heading = `${marker} ${OFFLINE_LABEL}\n`;
-    const headingSize = countMessage([textPart(heading)]);
+    const headingSize = view.metered.meter.countMessage([textPart(heading)]);
     const maxTokens = view.unscaled(room) - headingSize - 2;
     const sections = rung.format === "structured" ? SUMMARY_HEADINGS : undefined;
     if (gain <= 0 || maxTokens < SHORTEST_SUMMARY + sizeOfHeadings(sections ?? [], countText))
@@ -177,7 +177,7 @@ export const summarize: Strategy<SummarizeRung> = {
       { kind: "summary", role: "user", parts, tokens, covers, writtenBy: written?.model },
       (rung.place === "first" ? covers[0] : view.arrivedEnd) - 0.5,
     );
-    const use = { ...reading, call: context.call, item, text, written };
+    const use = summaryUse(reading, context.call, item, text, written);
     state.summaries.push(use);
     if (rung.mode === "append") state.standingSummaries.push(use);
     else state.standingSummaries = [use];

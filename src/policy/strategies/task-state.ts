@@ -1,13 +1,14 @@
 import type { Counter } from "../../meter/counter";
 import { cutToCap } from "../../summarize/cut-to-cap";
+import { sectionCounter, sectionsText, sizeOfHeadings } from "../../summarize/sections";
 import { at, memoizeWeakly, sumOf } from "../../transcript/lists";
 import { textPart, toolCallsOf } from "../../transcript/message";
 import type { Amount } from "../../transcript/run";
 import { z } from "../../transcript/zod";
 import type { RungContext } from "../rung-context";
 import { ofBudget, tokenSizeSchema } from "../size";
-import { coversOf, markerOf, type Reading } from "../summary-use";
-import { type Entry, HEADINGS, mostUseful, stateText } from "../task-state/entries";
+import { coversOf, markerOf, type Reading, summaryUse } from "../summary-use";
+import { fitting, HEADINGS, mostUsefulFirst, sectionsOf } from "../task-state/entries";
 import { Ledger } from "../task-state/ledger";
 import { KEEP_SETTING, OFF_OR_ON, type Strategy, sizesIn, TAKE_ALL_SETTING, tailRungFields } from "./strategy";
 
@@ -46,18 +47,21 @@ function oldestToolRounds(rung: TaskStateRung, context: RungContext, target: Amo
 }
 
 /** The size of the headings alone. */
-const emptyStateSize = memoizeWeakly((count: Counter) => count(stateText([])));
+const emptyStateSize = memoizeWeakly((count: Counter) => sizeOfHeadings(HEADINGS, count));
 
 /** The ledger as text within `maxTokens`. The ledger keeps what would fit `capTokens`, for when there is more room. */
-function extractState(ledger: Ledger, maxTokens: number, capTokens: number, count: Counter): string {
-  const fitting = (entries: Entry[], most: number) =>
-    mostUseful(entries, most - emptyStateSize(count), (line) => count(line.toWellFormed()));
-  const entries = ledger.entries();
-  const shown = fitting(entries, maxTokens);
-  ledger.keepOnly([...shown, ...fitting(entries, capTokens)]);
-  // Lines can count for more together than apart.
-  while (shown.length > 0 && count(stateText(shown)) > maxTokens) shown.pop();
-  return stateText(shown);
+function extractState(ledger: Ledger, maxTokens: number, capTokens: number, count: Counter) {
+  const { ofEntry, ofSections } = sectionCounter(count);
+  const entries = ledger.entries().sort(mostUsefulFirst);
+  const within = (most: number) => fitting(entries, most - emptyStateSize(count), ofEntry);
+  const shown = within(maxTokens);
+  ledger.keepOnly(maxTokens === capTokens ? shown : shown.concat(within(capTokens)));
+  // The last line can count for more than it does with a line feed.
+  for (; ; shown.pop()) {
+    const sections = sectionsOf(shown);
+    const counted = ofSections(sections);
+    if (counted <= maxTokens || shown.length === 0) return { text: sectionsText(sections).toWellFormed(), counted };
+  }
 }
 
 export const taskState: Strategy<TaskStateRung> = {
@@ -87,7 +91,8 @@ export const taskState: Strategy<TaskStateRung> = {
     const covers = coversOf(taken, latest ? [view.insertAt(latest.item).covers] : []);
     const marker = markerOf("task state", covers);
     const extractedMarker = `${marker} ${EXTRACTED_LABEL}`;
-    const markerSize = meter.countMessage([textPart(`${extractedMarker}\n`)]) + 2;
+    const headingSize = view.metered.meter.countMessage([textPart(`${extractedMarker}\n`)]);
+    const markerSize = headingSize + 2;
 
     const rescue = context.phrases.rescueFrom(taken);
     const gain = sumOf(taken, (message) => view.sentSize(message)) - rescue.tokens;
@@ -103,17 +108,18 @@ export const taskState: Strategy<TaskStateRung> = {
     const brief = { task: context.task, previous: latest?.text ?? "", maxTokens, sections: HEADINGS };
     const reading: Reading = { kind: "task state", brief, covered: context.asLastSent(taken) };
     const written = rung.fill === "model" ? context.nextSummary(reading).written : undefined;
-    const text = written ? cutToCap(written.text, brief, meter.countText) : extracted;
+    const text = written ? cutToCap(written.text, brief, meter.countText) : extracted.text;
     const parts = [textPart(`${written ? marker : extractedMarker}\n${text}`)];
+    const tokens = written ? view.sizeOf(parts) : view.scaled(headingSize + extracted.counted);
 
     if (latest) view.remove(latest.item, "summarized");
     for (const message of taken) view.remove(message, "summarized");
     rescue.apply();
     const item = view.insert(
-      { kind: "task state", role: "user", parts, tokens: view.sizeOf(parts), covers, writtenBy: written?.model },
+      { kind: "task state", role: "user", parts, tokens, covers, writtenBy: written?.model },
       covers[0] - 0.5,
     );
     state.taskState = { item, text };
-    if (rung.fill === "model") state.summaries.push({ ...reading, call: context.call, item, text, written });
+    if (rung.fill === "model") state.summaries.push(summaryUse(reading, context.call, item, text, written));
   },
 };

@@ -1,5 +1,5 @@
 import type { Counter } from "../../meter/counter";
-import { sectionsText } from "../../summarize/sections";
+import type { Section } from "../../summarize/sections";
 
 export const HEADINGS = [
   "Goal",
@@ -33,26 +33,24 @@ export const WORTH = {
   lookUp: 2,
 };
 
-export const stateText = (entries: readonly Entry[]): string =>
-  sectionsText(
-    HEADINGS.map((heading) => ({
-      heading,
-      entries: entries
-        .filter((entry) => entry.heading === heading)
-        .sort((a, b) => a.message - b.message)
-        .map(({ text }) => text),
-    })),
-  ).toWellFormed();
+export const sectionsOf = (entries: readonly Entry[]): Section[] =>
+  HEADINGS.map((heading) => ({
+    heading,
+    entries: entries
+      .filter((entry) => entry.heading === heading)
+      .sort((a, b) => a.message - b.message)
+      .map(({ text }) => text),
+  }));
 
-/** The entries that fit, most useful first. */
-export function mostUseful(entries: readonly Entry[], maxTokens: number, countLine: Counter): Entry[] {
+export const mostUsefulFirst = (a: Entry, b: Entry): number => b.worth - a.worth || b.message - a.message;
+
+/** The entries that fit, taken in order. */
+export function fitting(entries: readonly Entry[], maxTokens: number, countEntry: Counter): Entry[] {
   let room = maxTokens;
-  return entries
-    .toSorted((a, b) => b.worth - a.worth || b.message - a.message)
-    .filter(({ text }) => {
-      const tokens = countLine(`- ${text}\n`);
-      if (tokens > room) return false;
-      room -= tokens;
-      return true;
-    });
+  return entries.filter(({ text }) => {
+    const tokens = countEntry(text);
+    if (tokens > room) return false;
+    room -= tokens;
+    return true;
+  });
 }

@@ -1,4 +1,4 @@
-import { at } from "../../transcript/lists";
+import { at, memoizeWeakly } from "../../transcript/lists";
 import { isFromCompaction, isHumanMessage, isReply, type Message } from "../../transcript/message";
 import { isPlanCall } from "../../transcript/plan";
 import type { Structure } from "../../transcript/structure";
@@ -21,6 +21,11 @@ interface Deed extends Action {
 
 const cite = (message: number) => `(message ${message + 1})`;
 
+const goalIn = memoizeWeakly(({ parts }: Message) => oneLine(spokenText(parts), LONGEST_GOAL));
+
+/** Each fact as last worded, and the later events that the wording took in. */
+const worded = new WeakMap<Deed, { passed?: number; changed?: number; entry: Entry }>();
+
 export interface LedgerState {
   /** The first message that has not been read. */
   followed: number;
@@ -34,8 +39,8 @@ export interface LedgerState {
   facts: Map<string, Deed>;
   /** By attempt. */
   failures: Map<string, Deed>;
-  /** Each sentence, with the message that first stated it. */
-  conclusions: Map<string, number>;
+  /** By sentence. Each cites the message that first stated it. */
+  conclusions: Map<string, Entry>;
 }
 
 export const emptyLedger = (): LedgerState => ({
@@ -71,7 +76,9 @@ export class Ledger {
   absorb(index: number): void {
     const message = at(this.messages, index);
     for (const sentence of isReply(message) ? conclusionsOf(message) : []) {
-      if (!this.state.conclusions.has(sentence)) this.state.conclusions.set(sentence, index);
+      if (this.state.conclusions.has(sentence)) continue;
+      const text = `${sentence} ${cite(index)}`;
+      this.state.conclusions.set(sentence, { heading: "Conclusions", text, message: index, worth: WORTH.conclusion });
     }
     const deed = this.deedAt(index);
     if (!deed) return;
@@ -93,20 +100,16 @@ export class Ledger {
         const text = `${tool} ${label} failed: ${outcome} ${cite(message)}`;
         return { heading: "Open issues", text, message, worth: isLookUp ? WORTH.run : WORTH.issue };
       }),
-      ...Array.from(this.state.conclusions, ([sentence, message]): Entry => {
-        return { heading: "Conclusions", text: `${sentence} ${cite(message)}`, message, worth: WORTH.conclusion };
-      }),
+      ...this.state.conclusions.values(),
     ];
   }
 
   /** Forgets what has been shed, so that the work for one state does not grow with the record. */
   keepOnly(entries: readonly Entry[]): void {
     const cited = new Set(entries.map(({ message }) => message));
-    for (const deeds of [this.state.facts, this.state.failures]) {
-      for (const [key, { message }] of deeds) if (!cited.has(message)) deeds.delete(key);
+    for (const known of [this.state.facts, this.state.failures, this.state.conclusions]) {
+      for (const [key, { message }] of known) if (!cited.has(message)) known.delete(key);
     }
-    for (const [sentence, message] of this.state.conclusions)
-      if (!cited.has(message)) this.state.conclusions.delete(sentence);
   }
 
   private deedAt(message: number): Deed | undefined {
@@ -133,7 +136,7 @@ export class Ledger {
   private goalEntries(): Entry[] {
     const quote = (lead: string, message: number | undefined, worth: number): Entry[] => {
       if (message === undefined) return [];
-      const words = oneLine(spokenText(at(this.messages, message).parts), LONGEST_GOAL);
+      const words = goalIn(at(this.messages, message));
       return words ? [{ heading: "Goal", text: `${lead}${words} ${cite(message)}`, message, worth }] : [];
     };
     return [...quote("", this.state.task, WORTH.goal), ...quote("Latest request: ", this.state.request, WORTH.pending)];
@@ -166,17 +169,25 @@ export class Ledger {
   }
 
   private factEntry(deed: Deed): Entry {
-    const { tool, subject, label, details, message } = deed;
     const passed = deed.failed ? this.laterPass(deed) : undefined;
-    const failure = passed === undefined ? "failed" : `failed, then passed at message ${passed + 1}`;
-    // A change's receipt tends to repeat its whole path.
-    const outcome = deed.isChange
-      ? deed.outcome.replace(subject, () => subject.split("/").at(-1) ?? subject)
-      : deed.outcome;
-    const changed = this.state.changedAt.get(subject);
-    const history = changed !== undefined && changed < message ? `; changed at message ${changed + 1}` : "";
-    const text = `${label}: ${tool}${details} → ${deed.failed ? failure : outcome} ${cite(message)}${history}`;
-    const worthUnchanged = deed.isCommand ? WORTH.run : WORTH.lookUp;
-    return { heading: "Key facts", text, message, worth: changed === undefined ? worthUnchanged : WORTH.change };
+    const changed = this.state.changedAt.get(deed.subject);
+    const last = worded.get(deed);
+    if (last && last.passed === passed && last.changed === changed) return last.entry;
+    const entry = wordFact(deed, passed, changed);
+    worded.set(deed, { passed, changed, entry });
+    return entry;
   }
+}
+
+function wordFact(deed: Deed, passed: number | undefined, changed: number | undefined): Entry {
+  const { tool, subject, label, details, message } = deed;
+  const failure = passed === undefined ? "failed" : `failed, then passed at message ${passed + 1}`;
+  // A change's receipt tends to repeat its whole path.
+  const outcome = deed.isChange
+    ? deed.outcome.replace(subject, () => subject.split("/").at(-1) ?? subject)
+    : deed.outcome;
+  const history = changed !== undefined && changed < message ? `; changed at message ${changed + 1}` : "";
+  const text = `${label}: ${tool}${details} → ${deed.failed ? failure : outcome} ${cite(message)}${history}`;
+  const worthUnchanged = deed.isCommand ? WORTH.run : WORTH.lookUp;
+  return { heading: "Key facts", text, message, worth: changed === undefined ? worthUnchanged : WORTH.change };
 }
