@@ -43,9 +43,9 @@ export function withTyped(conversations: Conversation[], read = wholeMessage): C
     const known = done.get(message);
     if (known) return known;
     const isFromParent = thread === "subagent" && message.role === "user";
-    const marked = withPieces(message, (text) =>
-      isFromParent ? [] : read(text, message, calls.get(message.toolCallId)),
-    );
+    const own = withPieces(message, (text) => (isFromParent ? [] : read(text, message, calls.get(message.toolCallId))));
+    // Node 20 gives each result of `{ ...message, more }` a hidden class of its own, which slows every later read.
+    const marked = Object.assign({}, own);
     done.set(message, marked);
     return marked;
   };

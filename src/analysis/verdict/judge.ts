@@ -173,7 +173,6 @@ const quotes = (sentence: string, bare: string) =>
 /** `isFirstHand` where the summary was written with the statement itself in view, and not from an earlier summary. */
 export function judge(claim: Claim, parts: readonly Part[], isFirstHand: boolean): Judgement {
   const summary = summaryOf(parts);
-  const { closest, anywhere } = ranked(claim, summary);
   const agrees = (sentence: Reading) => !conflictWith(claim, sentence);
 
   if (summary.bare.includes(claim.bare)) {
@@ -184,9 +183,10 @@ export function judge(claim: Claim, parts: readonly Part[], isFirstHand: boolean
     );
     if (quoting) return { verdict: "quoted", sentence: quoting.text };
     // It runs over several sentences.
-    if (holding.length === 0) return { verdict: "quoted", sentence: closest[0]?.sentence.text };
+    if (holding.length === 0) return { verdict: "quoted", sentence: ranked(claim, summary).closest[0]?.sentence.text };
   }
 
+  const { closest, anywhere } = ranked(claim, summary);
   const [best] = closest;
   const sentence =
     best && (best.words >= TELLING_WORDS || best.share >= THRESHOLDS.goneInstruction) ? best.sentence.text : undefined;
