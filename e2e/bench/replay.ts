@@ -17,14 +17,17 @@ const [conversation] = importTranscript(readFileSync(process.argv[2], "utf8")).c
 const metered = meterConversation(conversation, await loadMeter(conversation.model));
 const capacity = { limit: 200_000, reserve: 8000 };
 
-async function medianTime(work) {
-  const times = [];
+/** The works take turns, so that a busy moment of the machine slows them all. */
+async function medianTimes(works) {
+  const times = Object.fromEntries(Object.keys(works).map((name) => [name, []]));
   for (let round = 0; round < WARM_UPS + TIMED; round++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
+    for (const [name, work] of Object.entries(works)) {
+      const start = performance.now();
+      await work();
+      times[name].push(performance.now() - start);
+    }
   }
-  return median(times.slice(WARM_UPS));
+  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all.slice(WARM_UPS))]));
 }
 
 const trim = trimming(
@@ -36,7 +39,7 @@ const trim = trimming(
   0,
   capacity.limit - capacity.reserve,
 );
-const replaying = (preset) => medianTime(() => simulate(metered, policyFrom(preset, capacity)));
+const replaying = (preset) => () => simulate(metered, policyFrom(preset, capacity));
 
 /** Each timed call has one round more than the last. */
 async function preparing() {
@@ -49,14 +52,9 @@ async function preparing() {
   const start = performance.now();
   await context.prepare(histories.shift());
   const first = performance.now() - start;
-  return { first, next: await medianTime(() => context.prepare(histories.shift())) };
+  return { first, next: () => context.prepare(histories.shift()) };
 }
 
-console.log(
-  JSON.stringify({
-    window: await replaying(NAIVE_PRESET),
-    ladder: await replaying(DEFAULT_PRESET),
-    prepare: await preparing(),
-    trim: await medianTime(trim),
-  }),
-);
+const { first, next } = await preparing();
+const times = await medianTimes({ window: replaying(NAIVE_PRESET), ladder: replaying(DEFAULT_PRESET), next, trim });
+console.log(JSON.stringify({ ...times, prepare: { first, next: times.next } }));

@@ -96,9 +96,11 @@ const MEASURES = {
     row("A million repeated characters against prose", figures, time / prose, "≤", 20);
   },
   async opening() {
-    const openings = [await opened(10), await inBrowser(logOf(10)), await inBrowser(logOf(10))];
-    const firstView = median(openings.map((each) => each.firstView));
-    const { milliseconds } = count("js-tiktoken", textsIn(logOf(10)));
+    const texts = saved("texts.json", JSON.stringify(textsIn(logOf(10))));
+    // The two take turns, so that a busy moment of the machine slows both.
+    const pair = async (open) => [(await open).firstView, inNode("count", "js-tiktoken", texts).milliseconds];
+    const pairs = [await pair(opened(10)), await pair(inBrowser(logOf(10))), await pair(inBrowser(logOf(10)))];
+    const [firstView, milliseconds] = [0, 1].map((side) => median(pairs.map((each) => each[side])));
     const figures = `${ms(firstView)} against ${ms(milliseconds)}`;
     row("10 MB to first view, against js-tiktoken's count", figures, firstView / milliseconds, "≤", 1 / 3);
   },

@@ -7,7 +7,7 @@ import { Runs } from "../../src/engine/runs";
 import { sceneOf } from "../../src/engine/scene";
 import { importTranscript } from "../../src/import/import-transcript";
 import { loadMeter } from "../../src/meter/meter";
-import { meterConversation } from "../../src/meter/record";
+import { GrowingRecord, meterConversation } from "../../src/meter/record";
 import { defaultSettings } from "../../src/summarize/settings";
 import { sumOf } from "../../src/transcript/lists";
 import { SENT } from "../../src/transcript/run";
@@ -38,9 +38,13 @@ async function meteredLog(lines) {
   return metered;
 }
 
-/** Counts are remembered by meter, so a copy of it has seen nothing that another policy wrote. */
+/** Strategies and pins remember by meter and by message, so copies leave them nothing from an earlier try. */
 function freshRuns(metered) {
-  metered.meter = { ...metered.meter };
+  const record = new GrowingRecord({ ...metered.meter });
+  metered.conversation.messages.forEach((message, index) => {
+    record.append({ ...message, parts: message.parts.map((part) => ({ ...part })) }, metered.features[index]);
+  });
+  Object.assign(metered, record.snapshot(metered.conversation));
   return new Runs(metered, { limit: CAPACITY.limit, source: "log" }, new Map());
 }
 
