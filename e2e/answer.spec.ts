@@ -44,7 +44,7 @@ test("rough words and Enter lead to what was really typed", async ({ app, page }
 
 test("a model settles what is unsure, under its own name, and only once", async ({ app, page, provider }) => {
   await app.open(corpusPath(LOG));
-  await expect(answerIn(page)).toContainText("more may be gone (unsure)");
+  await expect(answerIn(page)).toContainText("may be gone (unsure)");
   await app.button(/^See all \d+ instructions/).click();
   await page.getByText(/^A model can settle/).click();
   await page.getByText("Enter your OpenAI API key.").click();

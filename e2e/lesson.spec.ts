@@ -67,7 +67,7 @@ test("a stop outlasts a reload, has a link, and opens in the inspector with the 
   await expectStop(page, "window");
 
   const tokens = await app.tokens();
-  const [, call] = /gone from call (\d+)/.exec(await lessonIn(page).innerText());
+  const [, call] = /gone since call (\d+)/.exec(await lessonIn(page).innerText());
   await more(app, /inspector/);
   await expect(app.details).toContainText(`Gone since call ${call}`);
   await expect(app.gauge).toHaveAttribute("aria-valuenow", String(tokens));

@@ -55,6 +55,6 @@ test("the guides' commands work as they are printed", ({}, info) => {
     expect(status, `${line}\n${stderr}`).toBe(0);
     return stdout;
   });
-  expect(printed[0]).toMatch(/never drop the legacy_invoices table.*gone from call 23/s);
+  expect(printed[0]).toMatch(/never drop the legacy_invoices table.*gone since call 23/s);
   expect(printed.at(-1)).toContain("Passed");
 });

@@ -5,7 +5,7 @@ import { brief, exact, plural, rangesOf, rangeText } from "../transcript/numbers
 import { type Amount, type Firing, INFERRED, type ItemId, type PinReason } from "../transcript/run";
 import type { StepSummary } from "./step-summary";
 
-const EDIT_TITLES = { compaction: "Summary", clearing: "Clearing", trim: "Trim" };
+const EDIT_TITLES = { compaction: "Summary", clearing: "Messages shortened", trim: "Trim" };
 
 export const PIN_WORDS: Record<PinReason, string> = {
   system: "it is the system prompt",

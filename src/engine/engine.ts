@@ -1,7 +1,7 @@
 import { isEqual } from "es-toolkit";
 import type { Query } from "../analysis/trace/matcher";
-import { troubleOf, UNSURE } from "../analysis/verdict/answer";
 import { type Corrections, instructionsOf } from "../analysis/verdict/said";
+import { troubleOf, UNSURE } from "../analysis/verdict/verdicts";
 import type { Overrides, Redaction } from "../export/redaction/redaction";
 import type { ShareChoices, ShareSource } from "../export/share/build";
 import { sharedHtml, snapshotOf, textsInSource } from "../export/share/share";
@@ -179,8 +179,9 @@ export class Engine extends Inspector {
     const pricing = await this.pricing(spec.policy?.model);
     const traces = phrases.map((phrase) => ({ phrase, report: tracer.atTheEnd(run, phrase, corrections.judgements) }));
     const json = reportOf(transcript, runs, run, traces, pricing, corrections);
-    const { sentence } = await this.answer(spec, corrections);
-    return { json, text: reportText(json, sentence, traces, transcript.formatName) };
+    const { event, loss, doubt, remark } = await this.answer(spec, corrections);
+    const answer = [`${event} ${loss}`, doubt, remark].filter(Boolean).join("\n");
+    return { json, text: reportText(json, answer, traces, transcript.formatName) };
   }
 
   async check(request: CheckRequest) {

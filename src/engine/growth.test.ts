@@ -30,7 +30,7 @@ const SIMULATION = {
 async function stateOf(engine) {
   const { transcript, warnings, instructions, calls } = (await engine.report({}, [])).json;
   return {
-    ...{ transcript, warnings, instructions, answer: (await engine.answer({}, {})).sentence },
+    ...{ transcript, warnings, instructions, answer: await engine.answer({}, {}) },
     recorded: calls.map(({ reported, steps }) => [reported, steps.map(({ strategy }) => strategy)]),
     simulated: (await engine.report(SIMULATION, [])).json.calls.map(({ tokens }) => tokens),
   };

@@ -1,9 +1,10 @@
 import type { Pricing } from "../analysis/cost/cost";
 import { CODING_AGENTS } from "../analysis/remedy/coding-agents";
 import { remediesFor } from "../analysis/remedy/remedies";
-import { troubleOf, worstFirst } from "../analysis/verdict/answer";
+import { worstFirst } from "../analysis/verdict/answer";
 import { type Corrections, instructionsOf, isSameStatement } from "../analysis/verdict/said";
 import type { Statement } from "../analysis/verdict/statements";
+import { IN_SUMMARY, troubleOf } from "../analysis/verdict/verdicts";
 import type { Runs } from "./runs";
 
 export interface RemedyRequest {
@@ -27,7 +28,7 @@ export function remediesOf({ metered, recorded }: Runs, format: string, request:
   const worst = all[0] ? troubleOf(all[0]) : 0;
   const candidates = [
     ...all.filter(isAbout),
-    ...all.filter((each) => !isAbout(each) && troubleOf(each) >= Math.min(worst, 1)),
+    ...all.filter((each) => !isAbout(each) && troubleOf(each) >= Math.min(worst, IN_SUMMARY)),
   ];
   const chosen = candidates.filter((each) =>
     picked ? picked.some((one) => isSameStatement(one, each)) : troubleOf(each) === worst,

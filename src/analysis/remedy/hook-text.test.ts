@@ -117,9 +117,7 @@ describe("a log in which the hook ran", () => {
 
   it("names the hook in the answer and in the trace", () => {
     const { answer, reportAt } = opened(true, true);
-    expect(answer.sentence).toBe(
-      "Claude Code summarized this session twice. Your one instruction is in view. The ctxscope hook restored it.",
-    );
+    expect(answer.loss).toBe("Your one instruction is in view. The ctxscope hook restored it.");
     const [{ verdicts }] = answer.leading;
     expect(verdicts).toEqual([
       { from: 1, to: 1, verdict: "in-view" },
@@ -133,7 +131,7 @@ describe("a log in which the hook ran", () => {
 
   it("still shows a loss from before the hook was installed", () => {
     const { answer, reportAt } = opened(false, true);
-    expect(answer.sentence).toMatch(/was gone after the first, at call 2\. The ctxscope hook restored it\.$/);
+    expect(answer.loss).toMatch(/was gone after the first, at call 2\. The ctxscope hook restored it\.$/);
     expect(verdictOf(reportAt(2), "Claude Code").text).toContain("The ctxscope hook restores it at call 3.");
   });
 });

@@ -7,7 +7,7 @@ import type { Occurrence, RemovalCause, TraceSegment } from "./trace";
 import type { Depth, TraceReport } from "./trace-report";
 
 /** Why a verdict is unsure, where it has no reason of its own. */
-export const PARTLY_THERE = "The summary has some of its words, and may or may not mean it.";
+export const PARTLY_THERE = "The summary has only scattered words of it.";
 
 export const PRESENCE_WORDS: Record<Presence, string> = {
   verbatim: "verbatim",
@@ -43,7 +43,7 @@ export function outcomeText(verdicts: readonly VerdictSpan[]): string {
   if (loss && loss !== end) return `gone at ${callsText(loss, end.to).toLowerCase()}`;
   if (end.isRestored) return verdictText(end);
   if (end.verdict === "in-view") return verdicts.length === 1 ? "in view all along" : "in view again";
-  return `${VERDICT_WORDS[end.verdict]} from ${callName(end.from, end.to)}`;
+  return `${VERDICT_WORDS[end.verdict]} ${end.from === end.to ? "at" : "since"} ${callName(end.from, end.to)}`;
 }
 
 /** Fewer unlogged tokens than this are framing and rounding. */

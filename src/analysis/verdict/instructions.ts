@@ -50,6 +50,12 @@ const DESCRIPTION = /^(?:The|This|These|However|While|When|Without|Lines?)\b|^(?
 const ADDRESSES =
   /\b(?:I|we|you|my|our|your|me|us|please|should\w*|must\w*|never|always|only|needs?|ha(?:s|ve) to|use|keep|not to|don't|do not)\b|, (?!\w*(?:the|it|this))\w+ (?:the|a|an|it|them|all)\b/i;
 
+/** The words in an address ask for nothing. */
+const LINK = /\bhttps?:\/\/\S+/g;
+
+/** Agrees to what the agent proposed, and says nothing of its own. */
+const ASSENT = new RegExp(`${OPENING}let'?s \\w+ (?:it|this|that|them)(?: too| then| please)?\\W*$`, "i");
+
 export const FIRMEST = 3;
 
 /**
@@ -57,7 +63,8 @@ export const FIRMEST = 3;
  * towards yes, since a listed one-off is dismissed with a click, while a missed rule is never seen.
  */
 export function firmnessOf(statement: string): number {
-  const text = statement.replaceAll("’", "'");
+  const text = statement.replaceAll("’", "'").replace(LINK, "link");
+  if (ASSENT.test(text)) return 0;
   // A question or an errand may carry a decision: "Let's keep it in the metadata, can you show me how?"
   const decides = (clause: string) => DECISION.test(clause) && firmnessOfWhole(clause) > 0;
   return firmnessOfWhole(text) || Number(text.split(/, |; | and | - /).some(decides));

@@ -105,6 +105,8 @@ describe("instructions", () => {
     "Why does the build fail?",
     "can you run the tests",
     "commit this",
+    "yes, let's add this",
+    "https://example.com/acme/shop/pull/2",
     "This causes the count to be wrong.",
   ])("leave out %s", (text) => expect(firmnessOf(text)).toBe(0));
 
@@ -148,19 +150,42 @@ it("says in a sentence what was lost, and when", () => {
   const said = "Never push to main. Always write the changelog in French.";
   const first = `${REST.en}\nNever push to main. Always write the changelog in French.`;
   const answer = answerOf(...session(said, first, `${REST.en}\nNever push to main.`), {}, "Claude Code");
-  expect(answer.sentence).toBe(
-    "Claude Code summarized this session twice. 1 of your 2 instructions was gone after the second, at call 3.",
-  );
+  expect(answer.event).toBe("Claude Code summarized this session twice.");
+  expect(answer.loss).toBe("1 of your 2 instructions was gone after the second, at call 3.");
   expect(answer.leading.map(({ text }) => text)).toEqual(["Always write the changelog in French."]);
 });
 
-it("says what is still there, and since when the rest is in doubt, where it cannot judge a summary", () => {
+it("says what may be lost, when and why, where it cannot judge a summary", () => {
   const [quoted, doubted] = ["Never push to the main branch.", "Always write the changelog before you commit."];
-  const sentenceFor = (said) => answerOf(...session(said, `${REST.de}\n${quoted}`), {}, "pi").sentence;
-  expect(sentenceFor(doubted)).toBe("pi summarized this session once. Your one instruction may be gone since call 2.");
-  expect(sentenceFor(`${quoted} ${doubted}`)).toBe(
-    "pi summarized this session once. 1 of your 2 instructions is still there. The other may be gone since call 2.",
-  );
+  const answerFor = (said) => answerOf(...session(said, `${REST.de}\n${quoted}`), {}, "pi");
+  expect(answerFor(doubted).loss).toBe("Your one instruction may have been lost at call 2.");
+  expect(answerFor(`${quoted} ${doubted}`)).toMatchObject({
+    loss: "1 of your 2 instructions may have been lost at call 2.",
+    doubt: "A summary replaced it, and does not clearly keep its meaning.",
+  });
+});
+
+it("dates the summary and names a lost question, where no instruction is lost", () => {
+  const [rule, question] = ["Never push to the main branch.", "Why do penguins avoid glaciers?"];
+  expect(answerOf(...session(`${rule} ${question}`, `${REST.en}\n${rule}`), {}, "pi")).toMatchObject({
+    event: "pi summarized this session once, at call 2.",
+    loss: "No instruction was lost, but 1 question or remark was lost at call 2.",
+    leading: [{ text: question }],
+  });
+});
+
+it("counts a question that was asked twice as one", () => {
+  const round = () => [user("Why do penguins avoid glaciers?"), reply("Ok.")];
+  const edits = [{ kind: "compaction", at: 5, removed: [0, 1, 2, 3], replaced: [], inserted: [{ message: 4 }] }];
+  const metered = meteredOf([...round(), ...round(), { ...user(REST.en), origin: "summary" }, reply("Ok.")], { edits });
+  const { loss } = answerOf(metered, recorded(metered, { limit: 200_000, reserve: 0 }), {}, "pi");
+  expect(loss).toBe("No instruction was lost, but 1 question or remark was lost at call 3.");
+});
+
+it("leads with an instruction that can be understood by itself", () => {
+  const plain = "Never translate penguin names into Latin.";
+  const { leading } = answerOf(...session(`Never mind zebras:\n${plain}`, REST.en), {}, "pi");
+  expect(leading.map(({ text }) => text)).toEqual([plain, "Never mind zebras:"]);
 });
 
 it("finds a statement from a rough memory of it, and nothing for unrelated words", () => {

@@ -110,6 +110,15 @@ export function verdictsOf(
 export const firstLoss = <Stretch extends VerdictSpan>(verdicts: readonly Stretch[]): Stretch | undefined =>
   verdicts.find(({ verdict }) => verdict === "gone");
 
+export const [IN_VIEW, IN_SUMMARY, UNSURE, GONE] = [0, 1, 2, 3];
+
+/** How badly a statement fared, as one of those four. A loss counts even if the statement came back. */
+export function troubleOf({ verdicts }: { verdicts: readonly VerdictSpan[] }): number {
+  const end = verdicts.at(-1)?.verdict;
+  if (firstLoss(verdicts)) return GONE;
+  return end === "unsure" ? UNSURE : end === "in-view" ? IN_VIEW : IN_SUMMARY;
+}
+
 /** As the command line's JSON has it. */
 export const verdictJson = ({ from, to, verdict, sentence, judgedBy, isRestored }: VerdictSpan) => ({
   from,

@@ -195,7 +195,7 @@ describe("list and find", () => {
   it("finds a statement, numbered from 1", async () => {
     const { matches } = JSON.parse(await printed(find, "drop invoices", at("f"), "--json"));
     expect(matches).toMatchObject([{ path: at("f/a.jsonl"), message: 1, text: RULE, verdict: "gone" }]);
-    expect(await printed(find, "drop invoices", at("f"))).toContain("Message 1: gone from call 2");
+    expect(await printed(find, "drop invoices", at("f"))).toContain("Message 1: gone since call 2");
     expect(await printed(find, "kubernetes", at("f"))).toBe("Nothing that you typed in 1 session comes close.");
   });
 

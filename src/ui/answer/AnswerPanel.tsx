@@ -6,7 +6,7 @@ import { firstLoss } from "../../analysis/verdict/verdicts";
 import { goToCall, setQuery } from "../../store/choices";
 import { traceStatement, useCorrections } from "../../store/instructions";
 import { inspect } from "../../store/navigation";
-import { plural } from "../../transcript/numbers";
+import { exact, plural } from "../../transcript/numbers";
 import { useAnswer } from "../common/use-answer";
 import { useSceneField } from "../common/use-scene";
 import { RemedyButton, useCodingAgent } from "../remedy/RemedyButton";
@@ -21,11 +21,12 @@ function Evidence({ instruction: { verdicts, depth } }: { instruction: Leading }
   const span = firstLoss(verdicts) ?? verdicts.at(-1);
   if (!span) return null;
   if (span.verdict === "in-view") return <span className="muted">{depthSentence(depth)}</span>;
-  const isKept = span.verdict === "quoted" || span.verdict === "reworded";
+  if (span.verdict === "quoted") return <span className="muted">The summary has it word for word.</span>;
   if (span.sentence) {
     return (
       <span className="muted two-lines" title={span.sentence}>
-        {isKept ? "The summary says" : "Closest in the summary"}: <q>{span.sentence}</q>
+        {span.verdict === "reworded" ? "The summary says" : "Closest in the summary"}:{" "}
+        <q>{span.sentence.replaceAll("**", "")}</q>
       </span>
     );
   }
@@ -48,6 +49,16 @@ function Breach({ reply, call }: NonNullable<Answer["breach"]>) {
   );
 }
 
+function Remark({ leading, lostOrUnsure, remark }: Answer) {
+  const share = lostOrUnsure > leading.length && `These are ${leading.length} of the ${exact(lostOrUnsure)}. `;
+  return share || remark ? (
+    <p className="answer-remark">
+      {share}
+      {remark}
+    </p>
+  ) : null;
+}
+
 export function AnswerPanel() {
   const { engine, source } = useSceneField("file");
   const spec = useSceneField("spec");
@@ -65,7 +76,11 @@ export function AnswerPanel() {
       aria-busy={!answer}
       data-simulated={spec.policy !== undefined}
     >
-      <h2 className="headline">{answer?.sentence ?? "Reading what you said…"}</h2>
+      <h2 className="headline">
+        {answer && <span className="answer-event">{answer.event} </span>}
+        {answer?.loss ?? "Reading what you said…"}
+      </h2>
+      {answer?.doubt && <p className="answer-remark">{answer.doubt}</p>}
       {answer?.leading.map((instruction) => (
         <button
           key={`${instruction.message} ${instruction.text}`}
@@ -80,6 +95,7 @@ export function AnswerPanel() {
           <Evidence instruction={instruction} />
         </button>
       ))}
+      {answer && <Remark {...answer} />}
       {answer && (
         <div className="row wrap note">
           {first && first.verdicts.at(-1)?.verdict !== "in-view" && <RemedyButton small />}
@@ -87,9 +103,8 @@ export function AnswerPanel() {
           {first && !agent && (
             <span>Pick one to see why{firstLoss(first.verdicts) && ", and what would have kept it"}.</span>
           )}
-          {answer.remark && <span>{answer.remark}</span>}
           <button type="button" className="link" onClick={() => setQuery({ text: "" })}>
-            {answer.instructions > answer.leading.length
+            {first?.firmness && answer.instructions > answer.leading.length
               ? `See all ${plural(answer.instructions, "instruction")}`
               : "See everything you typed"}
           </button>

@@ -6,7 +6,7 @@ import type { Tile } from "./tiles";
 const WIDTH = 280;
 
 const FIXED_PARTS: Record<string, string> = {
-  "not in the log":
+  "sent, not logged":
     "What the reported usage leaves over: a system prompt, tools or earlier history that the log does not hold.",
   overhead: "A policy setting that stands for what the log leaves out.",
 };

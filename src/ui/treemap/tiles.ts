@@ -68,7 +68,7 @@ export function tilesOf(
   const { kind, policy } = scene.run;
   return [
     fixed(
-      kind === "recorded" || policy?.earlierHistory ? "not in the log" : "extra tokens",
+      kind === "recorded" || policy?.earlierHistory ? "sent, not logged" : "extra tokens",
       view.unlogged,
       isRecord ? Math.max(scene.mostUnlogged, view.unlogged) : view.unlogged,
     ),

@@ -1,0 +1,146 @@
+import type { Metered } from "../../meter/record";
+import { isMinorTrim } from "../../run/losses";
+import { groupBy } from "../../transcript/lists";
+import { exact, plural } from "../../transcript/numbers";
+import { INFERRED, type Run, type Step } from "../../transcript/run";
+import { oneLine } from "../../transcript/text";
+import { doubtsOf, unreadableIntervals } from "../trace/lifeline";
+import { callName } from "../trace/trace-words";
+import type { FollowedStatement } from "./said";
+import { firstLoss, GONE, IN_SUMMARY, troubleOf, UNSURE } from "./verdicts";
+
+const MOST_CALLS_NAMED = 3;
+const LONGEST_EXAMPLE = 60;
+const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+
+const timesText = (count: number) => ["once", "twice"][count - 1] ?? `${exact(count)} times`;
+const listText = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
+
+const callsWith = ({ calls }: Run, isWanted: (step: Step, call: number) => boolean) =>
+  calls.flatMap(({ steps }, index) => steps.filter((step) => isWanted(step, index + 1)).map(() => index + 1));
+
+const summarizes = ({ edit, removals }: Step) =>
+  edit?.kind === "compaction" || removals.some(({ fate }) => fate === "summarized");
+
+/** The call of a statement's first loss, or else of its last verdict. */
+const onsetOf = ({ verdicts }: FollowedStatement) => (firstLoss(verdicts) ?? verdicts.at(-1))?.from ?? 0;
+
+/** Names the summaries' calls, unless the sentence about the `troubled` instructions is going to. */
+export function eventSentence(metered: Metered, run: Run, harness: string, troubled: FollowedStatement[]): string {
+  const summaries = callsWith(run, summarizes);
+  const drops = new Set(
+    callsWith(
+      run,
+      (step, call) =>
+        step.cause !== INFERRED && !summarizes(step) && step.removals.length > 0 && !isMinorTrim(metered, step, call),
+    ),
+  );
+  if (run.kind === "simulated") {
+    const deeds = [
+      ...(summaries.length > 0 ? [`summarizes ${timesText(summaries.length)}`] : []),
+      ...(drops.size > 0 ? [`drops messages ${timesText(drops.size)}`] : []),
+    ];
+    return `In this simulation, the policy ${listText(deeds) || "neither summarizes nor drops anything"}.`;
+  }
+  if (summaries.length > 0) {
+    const calls = [...new Set(summaries)].map((call) => callName(call, run.calls.length));
+    const isDated = troubled.length === 0 || troubled.some((each) => !summaries.includes(onsetOf(each)));
+    const when = isDated && calls.length <= MOST_CALLS_NAMED ? `, at ${listText(calls)}` : "";
+    return `${harness} summarized this session ${timesText(summaries.length)}${when}.`;
+  }
+  return drops.size > 0 ? `Messages were dropped ${timesText(drops.size)}.` : "This log records no summary.";
+}
+
+const wasRestored = ({ verdicts }: FollowedStatement) => verdicts.some(({ isRestored }) => isRestored);
+
+function hookSentence(instructions: FollowedStatement[]): string {
+  const count = instructions.filter(wasRestored).length;
+  if (count === 0) return "";
+  return ` The ctxscope hook restored ${instructions.length === 1 ? "it" : plural(count, "instruction")}.`;
+}
+
+/** " at call 9", or with several calls ": 2 at call 9 and 1 at call 20". */
+function whenText(statements: FollowedStatement[], run: Run): string {
+  const named = (call = 0) => callName(call, run.calls.length);
+  const groups = [...groupBy(statements, onsetOf)].sort(([a], [b]) => a - b);
+  const [first, last] = [named(groups[0]?.[0]), named(groups.at(-1)?.[0])];
+  if (groups.length === 1) return ` at ${first}`;
+  if (groups.length > MOST_CALLS_NAMED) return `, between ${first} and ${last}`;
+  return `: ${listText(groups.map(([call, { length }]) => `${exact(length)} at ${named(call)}`))}`;
+}
+
+const is = (count: number) => (count === 1 ? "is" : "are");
+
+/** A simulation did not happen, so it is told in the present. */
+const was = (count: number, { kind }: Run) => (kind === "simulated" ? is(count) : count === 1 ? "was" : "were");
+
+function fateSentence(instructions: FollowedStatement[], run: Run): string {
+  const total = instructions.length;
+  if (total === 0) return `No instruction ${was(1, run)} lost, since none was found in what you typed.`;
+  const some = ({ length }: FollowedStatement[]) =>
+    total === 1
+      ? "Your one instruction"
+      : `${length === total ? "All" : `${exact(length)} of`} your ${exact(total)} instructions`;
+  const byTrouble = groupBy(instructions, troubleOf);
+  const [gone, doubted] = [byTrouble.get(GONE), byTrouble.get(UNSURE)];
+  if (gone) {
+    const [subject, when] = [`${some(gone)} ${was(gone.length, run)}`, whenText(gone, run)];
+    const [first = 0, ...later] = new Set(gone.map(onsetOf));
+    if (later.length > 0) return `${subject} lost${when}.`;
+    const summaries = run.kind === "recorded" ? callsWith(run, summarizes) : [];
+    const place = summaries.lastIndexOf(first);
+    const which = summaries.length === 1 && place === 0 ? "that" : ORDINALS[place] && `the ${ORDINALS[place]}`;
+    return `${subject} gone${which ? ` after ${which},` : ""}${when}.`;
+  }
+  if (doubted)
+    return `${some(doubted)} may ${run.kind === "simulated" ? "be" : "have been"} lost${whenText(doubted, run)}.`;
+  if (!byTrouble.has(IN_SUMMARY)) {
+    return `${some(instructions)} ${instructions.some(wasRestored) ? `${is(total)} in view` : "stayed in view"}.`;
+  }
+  return total === 1
+    ? `Your one instruction ${was(1, run)} not lost.`
+    : `None of your ${exact(total)} instructions ${was(1, run)} lost.`;
+}
+
+export const lossSentence = (instructions: FollowedStatement[], run: Run): string =>
+  fateSentence(instructions, run) + hookSentence(instructions);
+
+/** Only where one reason holds for them all. */
+export function doubtSentence(metered: Metered, run: Run, doubted: FollowedStatement[]): string | undefined {
+  const [them, their] = doubted.length === 1 ? ["it", "its"] : ["them", "their"];
+  const reasons = doubted.map((each) => {
+    const call = onsetOf(each);
+    if (each.verdicts.at(-1)?.summary !== undefined) {
+      return `A summary replaced ${them}, and does not clearly keep ${their} meaning.`;
+    }
+    if (unreadableIntervals(metered, run).some(({ from }) => from === call)) {
+      return `A summary replaced ${them}, and the log does not show its text.`;
+    }
+    return run.calls[call - 1]?.steps.some(({ cause }) => cause === INFERRED)
+      ? "Something seems to have been dropped there without a summary, and the log does not say what."
+      : doubtsOf(metered, run).findLast((doubt) => doubt.call <= call)?.reason;
+  });
+  return new Set(reasons).size === 1 ? reasons[0] : undefined;
+}
+
+const othersText = ({ length }: FollowedStatement[]) => plural(length, "question or remark", "questions or remarks");
+
+/** `others` are the lost statements that are no instructions. */
+export const othersSentence = (others: FollowedStatement[], run: Run): string =>
+  `No instruction ${was(1, run)} lost, but ${othersText(others)} ${was(others.length, run)} lost${whenText(others, run)}.`;
+
+export function exampleSentence(others: FollowedStatement[], run: Run): string | undefined {
+  const [example, another] = others;
+  if (!example) return undefined;
+  const which = `${another ? ", such as this one" : ""}${whenText([example], run)}`;
+  return `${othersText(others)} ${was(others.length, run)} lost${which}: “${oneLine(example.text, LONGEST_EXAMPLE)}”`;
+}
+
+/** What else is lost, beside the instructions that are gone. */
+export function furtherSentence(doubted: FollowedStatement[], others: FollowedStatement[]): string | undefined {
+  const sentences = [
+    doubted.length > 0 && `Another ${exact(doubted.length)} may be gone (unsure).`,
+    others.length > 0 && `${othersText(others)} ${is(others.length)} gone too.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || undefined;
+}
