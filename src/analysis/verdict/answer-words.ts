@@ -1,16 +1,14 @@
 import type { Metered } from "../../meter/record";
 import { isMinorTrim } from "../../run/losses";
-import { groupBy } from "../../transcript/lists";
+import { groupBy, sumOf } from "../../transcript/lists";
 import { exact, plural } from "../../transcript/numbers";
 import { INFERRED, type Run, type Step } from "../../transcript/run";
-import { oneLine } from "../../transcript/text";
 import { doubtsOf, unreadableIntervals } from "../trace/lifeline";
 import { callName } from "../trace/trace-words";
 import type { FollowedStatement } from "./said";
-import { firstLoss, GONE, IN_SUMMARY, troubleOf, UNSURE } from "./verdicts";
+import { GONE, IN_SUMMARY, outcomeOf, troubleOf, UNSURE } from "./verdicts";
 
 const MOST_CALLS_NAMED = 3;
-const LONGEST_EXAMPLE = 60;
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 
 const timesText = (count: number) => ["once", "twice"][count - 1] ?? `${exact(count)} times`;
@@ -22,12 +20,13 @@ const callsWith = ({ calls }: Run, isWanted: (step: Step, call: number) => boole
 const summarizes = ({ edit, removals }: Step) =>
   edit?.kind === "compaction" || removals.some(({ fate }) => fate === "summarized");
 
-/** The call of a statement's first loss, or else of its last verdict. */
-const onsetOf = ({ verdicts }: FollowedStatement) => (firstLoss(verdicts) ?? verdicts.at(-1))?.from ?? 0;
+export const summaryCalls = (run: Run): number[] => callsWith(run, summarizes);
+
+export const onsetOf = ({ verdicts }: FollowedStatement) => outcomeOf(verdicts)?.from ?? 0;
 
 /** Names the summaries' calls, unless the sentence about the `troubled` instructions is going to. */
 export function eventSentence(metered: Metered, run: Run, harness: string, troubled: FollowedStatement[]): string {
-  const summaries = callsWith(run, summarizes);
+  const summaries = summaryCalls(run);
   const drops = new Set(
     callsWith(
       run,
@@ -74,9 +73,29 @@ const is = (count: number) => (count === 1 ? "is" : "are");
 /** A simulation did not happen, so it is told in the present. */
 const was = (count: number, { kind }: Run) => (kind === "simulated" ? is(count) : count === 1 ? "was" : "were");
 
+/** "The summary replaced 120 messages", where a recorded summary replaced any. */
+function replacedText(run: Run): string | undefined {
+  const steps = run.kind === "recorded" ? run.calls.flatMap(({ steps }) => steps.filter(summarizes)) : [];
+  const count = sumOf(steps, ({ removals }) => removals.length);
+  if (count === 0) return undefined;
+  return `The ${steps.length === 1 ? "summary" : "summaries"} replaced ${plural(count, "message")}`;
+}
+
+/** Keeps "nothing was lost" from being read as a verdict on the whole history. */
+export function scopeSentence(instructions: FollowedStatement[], run: Run): string | undefined {
+  const replaced = replacedText(run);
+  const scope = "Only what you typed is judged here, not tool results or replies.";
+  return replaced && (instructions.length > 0 ? `${replaced}. ${scope}` : scope);
+}
+
 function fateSentence(instructions: FollowedStatement[], run: Run): string {
   const total = instructions.length;
-  if (total === 0) return `No instruction ${was(1, run)} lost, since none was found in what you typed.`;
+  if (total === 0) {
+    const replaced = replacedText(run);
+    return replaced
+      ? `${replaced}, and no instruction of yours was found in them.`
+      : "No instruction was found in what you typed.";
+  }
   const some = ({ length }: FollowedStatement[]) =>
     total === 1
       ? "Your one instruction"
@@ -87,7 +106,7 @@ function fateSentence(instructions: FollowedStatement[], run: Run): string {
     const [subject, when] = [`${some(gone)} ${was(gone.length, run)}`, whenText(gone, run)];
     const [first = 0, ...later] = new Set(gone.map(onsetOf));
     if (later.length > 0) return `${subject} lost${when}.`;
-    const summaries = run.kind === "recorded" ? callsWith(run, summarizes) : [];
+    const summaries = run.kind === "recorded" ? summaryCalls(run) : [];
     const place = summaries.lastIndexOf(first);
     const which = summaries.length === 1 && place === 0 ? "that" : ORDINALS[place] && `the ${ORDINALS[place]}`;
     return `${subject} gone${which ? ` after ${which},` : ""}${when}.`;
@@ -117,30 +136,24 @@ export function doubtSentence(metered: Metered, run: Run, doubted: FollowedState
       return `A summary replaced ${them}, and the log does not show its text.`;
     }
     return run.calls[call - 1]?.steps.some(({ cause }) => cause === INFERRED)
-      ? "Something seems to have been dropped there without a summary, and the log does not say what."
+      ? "No summary was written there, but the context shrank, and the log does not say what left it."
       : doubtsOf(metered, run).findLast((doubt) => doubt.call <= call)?.reason;
   });
   return new Set(reasons).size === 1 ? reasons[0] : undefined;
 }
 
-const othersText = ({ length }: FollowedStatement[]) => plural(length, "question or remark", "questions or remarks");
-
-/** `others` are the lost statements that are no instructions. */
+/** `others` are the lost statements that were not taken for instructions, which is a guess. */
 export const othersSentence = (others: FollowedStatement[], run: Run): string =>
-  `No instruction ${was(1, run)} lost, but ${othersText(others)} ${was(others.length, run)} lost${whenText(others, run)}.`;
+  `${plural(others.length, "thing")} that you typed ${was(others.length, run)} lost${whenText(others, run)}.`;
 
-export function exampleSentence(others: FollowedStatement[], run: Run): string | undefined {
-  const [example, another] = others;
-  if (!example) return undefined;
-  const which = `${another ? ", such as this one" : ""}${whenText([example], run)}`;
-  return `${othersText(others)} ${was(others.length, run)} lost${which}: “${oneLine(example.text, LONGEST_EXAMPLE)}”`;
-}
+export const noRuleSentence = ({ length }: FollowedStatement[]): string =>
+  `${length === 1 ? "It does not read" : "None of them reads"} as an instruction that still applies.`;
 
-/** What else is lost, beside the instructions that are gone. */
+/** What else is lost, beside the instructions that `lossSentence` counts. */
 export function furtherSentence(doubted: FollowedStatement[], others: FollowedStatement[]): string | undefined {
   const sentences = [
     doubted.length > 0 && `Another ${exact(doubted.length)} may be gone (unsure).`,
-    others.length > 0 && `${othersText(others)} ${is(others.length)} gone too.`,
+    others.length > 0 && `${plural(others.length, "other thing")} that you typed ${is(others.length)} gone.`,
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
 }

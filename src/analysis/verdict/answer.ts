@@ -1,16 +1,19 @@
 import { uniqBy } from "es-toolkit";
 import type { Metered } from "../../meter/record";
-import { maxOf } from "../../transcript/lists";
+import { at, maxOf } from "../../transcript/lists";
 import type { Run } from "../../transcript/run";
 import { firstCallAfter } from "../../transcript/structure";
 import { type Depth, depthOf } from "../trace/trace-report";
 import {
   doubtSentence,
   eventSentence,
-  exampleSentence,
   furtherSentence,
   lossSentence,
+  noRuleSentence,
+  onsetOf,
   othersSentence,
+  scopeSentence,
+  summaryCalls,
 } from "./answer-words";
 import { holdersOf } from "./follow";
 import { readingOf } from "./reading";
@@ -23,6 +26,8 @@ export interface Answer {
   event: string;
   /** What that did to what the person typed. */
   loss: string;
+  /** What places the loss, or else the last summary, in the person's day. */
+  occasion?: Occasion;
   /** Why the worst verdict is no more than unsure. */
   doubt?: string;
   /** About the instructions that `loss` does not count, and the rest of what the person typed. */
@@ -36,6 +41,14 @@ export interface Answer {
   breach?: { reply: number; call: number };
 }
 
+export interface Occasion {
+  call: number;
+  /** Milliseconds since the epoch. */
+  time?: number;
+  /** The last thing of substance that the person typed before the call. */
+  typed?: string;
+}
+
 /** What is known of a sample: its instruction, and the index of the reply that breaks it. */
 export interface Story {
   rule: string;
@@ -44,15 +57,28 @@ export interface Story {
 
 const MOST_LEADING = 3;
 const FEWEST_TELLING_WORDS = 3;
-const MOST_CHARACTERS_SHOWN = 130;
+const MOST_CHARACTERS_SHOWN = 150;
 
 export const worstFirst = (statements: FollowedStatement[]): FollowedStatement[] =>
   statements.toSorted((a, b) => troubleOf(b) - troubleOf(a) || b.firmness - a.firmness);
 
+const isTelling = ({ text }: FollowedStatement) =>
+  readingOf(text).stems.size >= FEWEST_TELLING_WORDS && !text.endsWith(":");
+
 /** A reader gets most from a firm statement that stands on its own and fits on the screen. */
-function worthOf({ text, firmness }: FollowedStatement): number {
-  if (readingOf(text).stems.size < FEWEST_TELLING_WORDS || text.endsWith(":")) return firmness;
+function worthOf(statement: FollowedStatement): number {
+  const { text, firmness } = statement;
+  if (!isTelling(statement)) return firmness;
   return firmness + (text.length > MOST_CHARACTERS_SHOWN || text.endsWith("?") ? 1 : 2);
+}
+
+/** Nobody remembers a session by its call numbers. A simulated call never took place, so it has no occasion. */
+function occasionOf({ conversation, structure }: Metered, run: Run, said: FollowedStatement[], call?: number) {
+  if (call === undefined || run.kind === "simulated") return undefined;
+  const reply = at(structure.callEnds, call - 1);
+  const time = conversation.messages[reply]?.time;
+  const typed = said.findLast((each) => each.message < reply && isTelling(each))?.text;
+  return reply < conversation.messages.length && (time || typed) ? { call, time, typed } : undefined;
 }
 
 export function answerOf(metered: Metered, run: Run, corrections: Corrections, harness: string, story?: Story): Answer {
@@ -75,12 +101,15 @@ export function answerOf(metered: Metered, run: Run, corrections: Corrections, h
   const leading = othersLead
     ? others
     : bestFirst(instructions.filter((each) => isRule(each) || troubleOf(each) === worst));
-  const remark = worst === GONE ? furtherSentence(doubted, others) : exampleSentence(others, run);
+  const counted = othersLead ? others : troubled;
+  const example = leading.find((each) => counted.includes(each));
+  const further = furtherSentence(worst === GONE ? doubted : [], others);
   return {
     event: eventSentence(metered, run, harness, troubled),
     loss: othersLead ? othersSentence(others, run) : lossSentence(instructions, run),
+    occasion: occasionOf(metered, run, said, example ? onsetOf(example) : summaryCalls(run).at(-1)),
     doubt: worst === UNSURE ? doubtSentence(metered, run, doubted) : undefined,
-    remark: othersLead ? undefined : remark,
+    remark: othersLead ? noRuleSentence(others) : (further ?? (example ? undefined : scopeSentence(instructions, run))),
     leading: leading.slice(0, MOST_LEADING).map((each) => ({
       ...each,
       depth:
@@ -88,7 +117,7 @@ export function answerOf(metered: Metered, run: Run, corrections: Corrections, h
           ? depthOf(metered, run, holdersOf(metered, run, each), run.calls.length)
           : undefined,
     })),
-    lostOrUnsure: (othersLead ? others : troubled).length,
+    lostOrUnsure: counted.length,
     instructions: instructions.length,
     breach:
       story && leading.some((each) => isRule(each) && firstLoss(each.verdicts))

@@ -169,7 +169,8 @@ it("dates the summary and names a lost question, where no instruction is lost", 
   const [rule, question] = ["Never push to the main branch.", "Why do penguins avoid glaciers?"];
   expect(answerOf(...session(`${rule} ${question}`, `${REST.en}\n${rule}`), {}, "pi")).toMatchObject({
     event: "pi summarized this session once, at call 2.",
-    loss: "No instruction was lost, but 1 question or remark was lost at call 2.",
+    loss: "1 thing that you typed was lost at call 2.",
+    remark: "It does not read as an instruction that still applies.",
     leading: [{ text: question }],
   });
 });
@@ -179,7 +180,33 @@ it("counts a question that was asked twice as one", () => {
   const edits = [{ kind: "compaction", at: 5, removed: [0, 1, 2, 3], replaced: [], inserted: [{ message: 4 }] }];
   const metered = meteredOf([...round(), ...round(), { ...user(REST.en), origin: "summary" }, reply("Ok.")], { edits });
   const { loss } = answerOf(metered, recorded(metered, { limit: 200_000, reserve: 0 }), {}, "pi");
-  expect(loss).toBe("No instruction was lost, but 1 question or remark was lost at call 3.");
+  expect(loss).toBe("1 thing that you typed was lost at call 3.");
+});
+
+it("places a loss by its time and by the last thing of substance that was typed", () => {
+  const [rule, time] = ["Never translate penguin names into Latin.", Date.UTC(2026, 0, 20, 14, 32)];
+  const before = [user(rule), reply("Ok."), user("yes"), reply("Ok.")];
+  const after = [
+    { ...user(REST.en), origin: "summary" },
+    { ...reply("Ok."), time },
+    user("Now paint every zebra blue."),
+  ];
+  const edits = [{ kind: "compaction", at: 5, removed: [0, 1, 2, 3], replaced: [], inserted: [{ message: 4 }] }];
+  const metered = meteredOf([...before, ...after], { edits });
+  const { occasion } = answerOf(metered, recorded(metered, { limit: 200_000, reserve: 0 }), {}, "pi");
+  expect(occasion).toEqual({ call: 3, time, typed: rule });
+});
+
+it("says what a summary replaced and what was not checked, where nothing typed is lost", () => {
+  const rule = "Never push to the main branch.";
+  const scope = "Only what you typed is judged here, not tool results or replies.";
+  expect(answerOf(...session(rule, `${REST.en}\n${rule}`), {}, "pi").remark).toBe(
+    `The summary replaced 2 messages. ${scope}`,
+  );
+  expect(answerOf(...session("yes", REST.en), {}, "pi")).toMatchObject({
+    loss: "The summary replaced 2 messages, and no instruction of yours was found in them.",
+    remark: scope,
+  });
 });
 
 it("leads with an instruction that can be understood by itself", () => {

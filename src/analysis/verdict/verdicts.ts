@@ -110,6 +110,10 @@ export function verdictsOf(
 export const firstLoss = <Stretch extends VerdictSpan>(verdicts: readonly Stretch[]): Stretch | undefined =>
   verdicts.find(({ verdict }) => verdict === "gone");
 
+/** The span that sums a statement up: its first loss, or else its last verdict. */
+export const outcomeOf = (verdicts: readonly VerdictSpan[]): VerdictSpan | undefined =>
+  firstLoss(verdicts) ?? verdicts.at(-1);
+
 export const [IN_VIEW, IN_SUMMARY, UNSURE, GONE] = [0, 1, 2, 3];
 
 /** How badly a statement fared, as one of those four. A loss counts even if the statement came back. */

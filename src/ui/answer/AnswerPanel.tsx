@@ -1,14 +1,15 @@
 import "./answer.css";
 import { useCallback } from "react";
 import { depthSentence, PARTLY_THERE } from "../../analysis/trace/trace-words";
-import type { Answer } from "../../analysis/verdict/answer";
-import { firstLoss } from "../../analysis/verdict/verdicts";
+import type { Answer, Occasion } from "../../analysis/verdict/answer";
+import { firstLoss, outcomeOf } from "../../analysis/verdict/verdicts";
 import { goToCall, setQuery } from "../../store/choices";
 import { traceStatement, useCorrections } from "../../store/instructions";
 import { inspect } from "../../store/navigation";
 import { exact, plural } from "../../transcript/numbers";
 import { useAnswer } from "../common/use-answer";
 import { useSceneField } from "../common/use-scene";
+import { WHEN } from "../keep/RecentFiles";
 import { RemedyButton, useCodingAgent } from "../remedy/RemedyButton";
 import { Outcome } from "../trace/Lifeline";
 import { OfflineNote } from "../trace/OfflineNote";
@@ -17,10 +18,10 @@ import { sampleOf } from "../welcome/samples";
 type Leading = Answer["leading"][number];
 
 /** What stands in the instruction's place: the summary's words, or how deep the instruction itself lies. */
-function Evidence({ instruction: { verdicts, depth } }: { instruction: Leading }) {
-  const span = firstLoss(verdicts) ?? verdicts.at(-1);
+function Evidence({ instruction }: { instruction: Leading }) {
+  const span = outcomeOf(instruction.verdicts);
   if (!span) return null;
-  if (span.verdict === "in-view") return <span className="muted">{depthSentence(depth)}</span>;
+  if (span.verdict === "in-view") return <span className="muted">{depthSentence(instruction.depth)}</span>;
   if (span.verdict === "quoted") return <span className="muted">The summary has it word for word.</span>;
   if (span.sentence) {
     return (
@@ -49,14 +50,14 @@ function Breach({ reply, call }: NonNullable<Answer["breach"]>) {
   );
 }
 
-function Remark({ leading, lostOrUnsure, remark }: Answer) {
-  const share = lostOrUnsure > leading.length && `These are ${leading.length} of the ${exact(lostOrUnsure)}. `;
-  return share || remark ? (
-    <p className="answer-remark">
-      {share}
-      {remark}
+function When({ call, time, typed }: Occasion) {
+  const clauses = [time !== undefined && `on ${WHEN.format(time)}`, typed && `after you typed “${typed}”`];
+  const text = `Call ${exact(call)} came ${clauses.filter(Boolean).join(", ")}${typed ? "" : "."}`;
+  return (
+    <p className="answer-occasion muted" title={text}>
+      {text}
     </p>
-  ) : null;
+  );
 }
 
 export function AnswerPanel() {
@@ -80,28 +81,37 @@ export function AnswerPanel() {
         {answer && <span className="answer-event">{answer.event} </span>}
         {answer?.loss ?? "Reading what you said…"}
       </h2>
+      {answer?.occasion && <When {...answer.occasion} />}
       {answer?.doubt && <p className="answer-remark">{answer.doubt}</p>}
       {answer?.leading.map((instruction) => (
         <button
           key={`${instruction.message} ${instruction.text}`}
           type="button"
           className="answer-row"
+          data-verdict={outcomeOf(instruction.verdicts)?.verdict}
           onClick={() => traceStatement(instruction)}
         >
-          <Outcome verdicts={instruction.verdicts} />
           <q className="two-lines" title={instruction.text}>
             {instruction.text}
           </q>
+          <Outcome verdicts={instruction.verdicts} />
           <Evidence instruction={instruction} />
         </button>
       ))}
-      {answer && <Remark {...answer} />}
+      {answer?.remark && <p className="answer-remark">{answer.remark}</p>}
       {answer && (
         <div className="row wrap note">
-          {first && first.verdicts.at(-1)?.verdict !== "in-view" && <RemedyButton small />}
+          {first && first.verdicts.at(-1)?.verdict !== "in-view" && (
+            <RemedyButton small primary={answer.lostOrUnsure > 0} />
+          )}
           {answer.breach && <Breach {...answer.breach} />}
           {first && !agent && (
             <span>Pick one to see why{firstLoss(first.verdicts) && ", and what would have kept it"}.</span>
+          )}
+          {answer.lostOrUnsure > answer.leading.length && (
+            <span>
+              {answer.leading.length} of the {exact(answer.lostOrUnsure)} are shown.
+            </span>
           )}
           <button type="button" className="link" onClick={() => setQuery({ text: "" })}>
             {first?.firmness && answer.instructions > answer.leading.length

@@ -11,7 +11,13 @@ export function useCodingAgent() {
   return useSceneField("run").kind === "recorded" ? agent : undefined;
 }
 
-export function RemedyButton({ about, small }: { about?: Statement; small?: boolean }) {
+interface Props {
+  about?: Statement;
+  small?: boolean;
+  primary?: boolean;
+}
+
+export function RemedyButton({ about, small, primary = true }: Props) {
   const agent = useCodingAgent();
   const { formatName } = useOutline();
   // The scene sends a new copy of the statement with every answer.
@@ -19,7 +25,7 @@ export function RemedyButton({ about, small }: { about?: Statement; small?: bool
   if (!agent) return null;
   return (
     <>
-      <Button primary small={small} onClick={() => setOpened({ about })}>
+      <Button primary={primary} small={small} onClick={() => setOpened({ about })}>
         What to do in {formatName}…
       </Button>
       {opened && <RemedyDialog agent={agent} about={opened.about} onClose={() => setOpened(undefined)} />}

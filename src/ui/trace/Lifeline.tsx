@@ -1,10 +1,10 @@
 import { callName, callsText, outcomeText, verdictText } from "../../analysis/trace/trace-words";
-import { firstLoss, type VerdictSpan } from "../../analysis/verdict/verdicts";
+import { outcomeOf, type VerdictSpan } from "../../analysis/verdict/verdicts";
 import { useSceneField, useTrace } from "../common/use-scene";
 
 /** A statement's life in a few words, in its colour. */
 export function Outcome({ verdicts, text = outcomeText(verdicts) }: { verdicts: VerdictSpan[]; text?: string }) {
-  const { verdict, judgedBy } = firstLoss(verdicts) ?? verdicts.at(-1) ?? {};
+  const { verdict, judgedBy } = outcomeOf(verdicts) ?? {};
   return (
     <span className="outcome" data-verdict={verdict}>
       <span className="swatch" />
