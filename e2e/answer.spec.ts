@@ -9,7 +9,7 @@ const cardOf = (page, text) => page.getByRole("listitem").filter({ hasText: text
 test("a sample opens on its lost instruction, and links to the reply that broke it", async ({ app, page }) => {
   await app.button(/A coding agent/).click();
   await expect(answerIn(page).getByRole("heading")).toHaveText(
-    /Claude Code summarized this session twice.*gone after the second, at call 23/,
+    /Claude Code summarized this session twice.*gone after the second summary, at call 23/,
   );
   await expect(answerIn(page).getByRole("button").first()).toContainText(RULE);
   await app.button("See the reply that broke it").click();
@@ -44,7 +44,7 @@ test("rough words and Enter lead to what was really typed", async ({ app, page }
 
 test("a model settles what is unsure, under its own name, and only once", async ({ app, page, provider }) => {
   await app.open(corpusPath(LOG));
-  await expect(answerIn(page)).toContainText("may be gone (unsure)");
+  await expect(answerIn(page)).toContainText(/\d+ are unsure/);
   await app.button(/^See all \d+ instructions/).click();
   await page.getByText(/^A model can settle/).click();
   await page.getByText("Enter your OpenAI API key.").click();

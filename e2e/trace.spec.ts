@@ -28,7 +28,7 @@ for (const [sample, rule, breach] of [
 
 test("a recorded loss shows without a search", async ({ app, page }) => {
   await app.open(corpusPath(LOG));
-  await expect(app.button(/gone since call 128.*keeps trailers/)).toBeVisible();
+  await expect(app.button(/keeps trailers.*gone since call 128/)).toBeVisible();
   await page.getByLabel("Trace a phrase").fill("keeps trailers");
   await expect(
     page.getByRole("region", { name: "Timeline" }).getByRole("img", { name: /^Calls/ }),

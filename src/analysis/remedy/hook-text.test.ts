@@ -131,7 +131,7 @@ describe("a log in which the hook ran", () => {
 
   it("still shows a loss from before the hook was installed", () => {
     const { answer, reportAt } = opened(false, true);
-    expect(answer.loss).toMatch(/was gone after the first, at call 2\. The ctxscope hook restored it\.$/);
+    expect(answer.loss).toMatch(/was gone after the first summary, at call 2\. The ctxscope hook restored it\.$/);
     expect(verdictOf(reportAt(2), "Claude Code").text).toContain("The ctxscope hook restores it at call 3.");
   });
 });

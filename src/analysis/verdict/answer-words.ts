@@ -1,5 +1,5 @@
 import type { Metered } from "../../meter/record";
-import { isMinorTrim } from "../../run/losses";
+import { isMinorTrim, lossAt } from "../../run/losses";
 import { groupBy, sumOf } from "../../transcript/lists";
 import { exact, plural } from "../../transcript/numbers";
 import { INFERRED, type Run, type Step } from "../../transcript/run";
@@ -42,10 +42,14 @@ export function eventSentence(metered: Metered, run: Run, harness: string, troub
     return `In this simulation, the policy ${listText(deeds) || "neither summarizes nor drops anything"}.`;
   }
   if (summaries.length > 0) {
-    const calls = [...new Set(summaries)].map((call) => callName(call, run.calls.length));
+    const when = (calls: number[]) => {
+      const names = [...new Set(calls)].map((call) => callName(call, run.calls.length));
+      return names.length <= MOST_CALLS_NAMED ? `, at ${listText(names)}` : "";
+    };
     const isDated = troubled.length === 0 || troubled.some((each) => !summaries.includes(onsetOf(each)));
-    const when = isDated && calls.length <= MOST_CALLS_NAMED ? `, at ${listText(calls)}` : "";
-    return `${harness} summarized this session ${timesText(summaries.length)}${when}.`;
+    const event = `${harness} summarized this session ${timesText(summaries.length)}${isDated ? when(summaries) : ""}.`;
+    const cuts = callsWith(run, (step, call) => !summaries.includes(call) && step === lossAt(metered, run, call));
+    return cuts.length > 0 ? `${event} The context also shrank ${timesText(cuts.length)}${when(cuts)}.` : event;
   }
   return drops.size > 0 ? `Messages were dropped ${timesText(drops.size)}.` : "This log records no summary.";
 }
@@ -73,29 +77,18 @@ const is = (count: number) => (count === 1 ? "is" : "are");
 /** A simulation did not happen, so it is told in the present. */
 const was = (count: number, { kind }: Run) => (kind === "simulated" ? is(count) : count === 1 ? "was" : "were");
 
-/** "The summary replaced 120 messages", where a recorded summary replaced any. */
-function replacedText(run: Run): string | undefined {
+/** Keeps "nothing was lost" from being read as a verdict on the whole history. */
+export function scopeSentence(run: Run): string | undefined {
   const steps = run.kind === "recorded" ? run.calls.flatMap(({ steps }) => steps.filter(summarizes)) : [];
   const count = sumOf(steps, ({ removals }) => removals.length);
   if (count === 0) return undefined;
-  return `The ${steps.length === 1 ? "summary" : "summaries"} replaced ${plural(count, "message")}`;
-}
-
-/** Keeps "nothing was lost" from being read as a verdict on the whole history. */
-export function scopeSentence(instructions: FollowedStatement[], run: Run): string | undefined {
-  const replaced = replacedText(run);
-  const scope = "Only what you typed is judged here, not tool results or replies.";
-  return replaced && (instructions.length > 0 ? `${replaced}. ${scope}` : scope);
+  const replaced = `The ${steps.length === 1 ? "summary" : "summaries"} replaced ${plural(count, "message")}.`;
+  return `${replaced} Only what you typed is judged here, not tool results or replies.`;
 }
 
 function fateSentence(instructions: FollowedStatement[], run: Run): string {
   const total = instructions.length;
-  if (total === 0) {
-    const replaced = replacedText(run);
-    return replaced
-      ? `${replaced}, and no instruction of yours was found in them.`
-      : "No instruction was found in what you typed.";
-  }
+  if (total === 0) return `No instruction ${was(1, run)} lost, since none was found in what you typed.`;
   const some = ({ length }: FollowedStatement[]) =>
     total === 1
       ? "Your one instruction"
@@ -108,8 +101,8 @@ function fateSentence(instructions: FollowedStatement[], run: Run): string {
     if (later.length > 0) return `${subject} lost${when}.`;
     const summaries = run.kind === "recorded" ? summaryCalls(run) : [];
     const place = summaries.lastIndexOf(first);
-    const which = summaries.length === 1 && place === 0 ? "that" : ORDINALS[place] && `the ${ORDINALS[place]}`;
-    return `${subject} gone${which ? ` after ${which},` : ""}${when}.`;
+    const which = summaries.length === 1 && place === 0 ? "the" : ORDINALS[place] && `the ${ORDINALS[place]}`;
+    return `${subject} gone${which ? ` after ${which} summary,` : ""}${when}.`;
   }
   if (doubted)
     return `${some(doubted)} may ${run.kind === "simulated" ? "be" : "have been"} lost${whenText(doubted, run)}.`;
@@ -136,7 +129,7 @@ export function doubtSentence(metered: Metered, run: Run, doubted: FollowedState
       return `A summary replaced ${them}, and the log does not show its text.`;
     }
     return run.calls[call - 1]?.steps.some(({ cause }) => cause === INFERRED)
-      ? "No summary was written there, but the context shrank, and the log does not say what left it."
+      ? "The log does not say what left the context there, so this is a guess."
       : doubtsOf(metered, run).findLast((doubt) => doubt.call <= call)?.reason;
   });
   return new Set(reasons).size === 1 ? reasons[0] : undefined;
@@ -149,11 +142,19 @@ export const othersSentence = (others: FollowedStatement[], run: Run): string =>
 export const noRuleSentence = ({ length }: FollowedStatement[]): string =>
   `${length === 1 ? "It does not read" : "None of them reads"} as an instruction that still applies.`;
 
-/** What else is lost, beside the instructions that `lossSentence` counts. */
-export function furtherSentence(doubted: FollowedStatement[], others: FollowedStatement[]): string | undefined {
-  const sentences = [
-    doubted.length > 0 && `Another ${exact(doubted.length)} may be gone (unsure).`,
-    others.length > 0 && `${plural(others.length, "other thing")} that you typed ${is(others.length)} gone.`,
-  ];
-  return sentences.filter(Boolean).join(" ") || undefined;
+/** Accounts for the instructions that `lossSentence` does not count, so that the figures add up. */
+export function restSentence(rest: FollowedStatement[], run: Run): string | undefined {
+  const unsure = rest.filter((each) => troubleOf(each) === UNSURE).length;
+  const kept = rest.length - unsure;
+  const [keptText, unsureText] = [`${was(kept, run)} kept`, `${is(unsure)} unsure`];
+  if (kept > 0 && unsure > 0) {
+    return `Of the other ${exact(rest.length)}, ${exact(kept)} ${keptText} and ${exact(unsure)} ${unsureText}.`;
+  }
+  if (rest.length === 0) return undefined;
+  return `The other ${rest.length > 1 ? `${exact(rest.length)} ` : ""}${kept > 0 ? keptText : unsureText}.`;
 }
+
+export const remarksSentence = ({ length }: FollowedStatement[]): string | undefined =>
+  length > 0
+    ? `${plural(length, "remark or one-off request", "remarks or one-off requests")} ${is(length)} gone.`
+    : undefined;

@@ -7,18 +7,19 @@ import { type Depth, depthOf } from "../trace/trace-report";
 import {
   doubtSentence,
   eventSentence,
-  furtherSentence,
   lossSentence,
   noRuleSentence,
   onsetOf,
   othersSentence,
+  remarksSentence,
+  restSentence,
   scopeSentence,
   summaryCalls,
 } from "./answer-words";
 import { holdersOf } from "./follow";
 import { readingOf } from "./reading";
 import { type Corrections, type FollowedStatement, saidIn } from "./said";
-import { firstLoss, GONE, IN_SUMMARY, IN_VIEW, troubleOf, UNSURE } from "./verdicts";
+import { firstLoss, IN_SUMMARY, IN_VIEW, troubleOf, UNSURE } from "./verdicts";
 
 /** What a session lost, for the top of the screen and of a report. */
 export interface Answer {
@@ -93,7 +94,6 @@ export function answerOf(metered: Metered, run: Run, corrections: Corrections, h
       ({ firmness, verdicts }) => !firmness && verdicts.at(-1)?.verdict === "gone",
     ),
   );
-  const doubted = instructions.filter((each) => troubleOf(each) === UNSURE);
   const worst = maxOf(instructions, troubleOf);
   const troubled = worst < UNSURE ? [] : instructions.filter((each) => troubleOf(each) === worst);
   // What was lost comes before what a summary kept, even if it is only a question.
@@ -103,13 +103,16 @@ export function answerOf(metered: Metered, run: Run, corrections: Corrections, h
     : bestFirst(instructions.filter((each) => isRule(each) || troubleOf(each) === worst));
   const counted = othersLead ? others : troubled;
   const example = leading.find((each) => counted.includes(each));
-  const further = furtherSentence(worst === GONE ? doubted : [], others);
+  const rest = instructions.filter((each) => troubleOf(each) < worst);
+  const remarks = othersLead
+    ? [noRuleSentence(others)]
+    : [example && restSentence(rest, run), remarksSentence(others), !example && scopeSentence(run)];
   return {
     event: eventSentence(metered, run, harness, troubled),
     loss: othersLead ? othersSentence(others, run) : lossSentence(instructions, run),
     occasion: occasionOf(metered, run, said, example ? onsetOf(example) : summaryCalls(run).at(-1)),
-    doubt: worst === UNSURE ? doubtSentence(metered, run, doubted) : undefined,
-    remark: othersLead ? noRuleSentence(others) : (further ?? (example ? undefined : scopeSentence(instructions, run))),
+    doubt: worst === UNSURE ? doubtSentence(metered, run, troubled) : undefined,
+    remark: remarks.filter(Boolean).join(" ") || undefined,
     leading: leading.slice(0, MOST_LEADING).map((each) => ({
       ...each,
       depth:

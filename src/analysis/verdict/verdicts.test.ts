@@ -151,7 +151,8 @@ it("says in a sentence what was lost, and when", () => {
   const first = `${REST.en}\nNever push to main. Always write the changelog in French.`;
   const answer = answerOf(...session(said, first, `${REST.en}\nNever push to main.`), {}, "Claude Code");
   expect(answer.event).toBe("Claude Code summarized this session twice.");
-  expect(answer.loss).toBe("1 of your 2 instructions was gone after the second, at call 3.");
+  expect(answer.loss).toBe("1 of your 2 instructions was gone after the second summary, at call 3.");
+  expect(answer.remark).toBe("The other was kept.");
   expect(answer.leading.map(({ text }) => text)).toEqual(["Always write the changelog in French."]);
 });
 
@@ -197,6 +198,19 @@ it("places a loss by its time and by the last thing of substance that was typed"
   expect(occasion).toEqual({ call: 3, time, typed: rule });
 });
 
+it("names a cut that was no summary, beside the summary", () => {
+  const output = reply("The penguins are counted once more. ".repeat(200));
+  const messages = [user("yes"), output, user("go on"), reply("Ok."), user("and on"), reply("Ok.")];
+  const edits = [
+    { kind: "trim", at: 5, removed: [1], replaced: [], inserted: [] },
+    { kind: "compaction", at: 7, removed: [0, 2, 3, 4, 5], replaced: [], inserted: [{ message: 6 }] },
+  ];
+  const metered = meteredOf([...messages, { ...user(REST.en), origin: "summary" }, reply("Ok.")], { edits });
+  expect(answerOf(metered, recorded(metered, { limit: 200_000, reserve: 0 }), {}, "pi").event).toBe(
+    "pi summarized this session once, at call 4. The context also shrank once, at call 3.",
+  );
+});
+
 it("says what a summary replaced and what was not checked, where nothing typed is lost", () => {
   const rule = "Never push to the main branch.";
   const scope = "Only what you typed is judged here, not tool results or replies.";
@@ -204,8 +218,8 @@ it("says what a summary replaced and what was not checked, where nothing typed i
     `The summary replaced 2 messages. ${scope}`,
   );
   expect(answerOf(...session("yes", REST.en), {}, "pi")).toMatchObject({
-    loss: "The summary replaced 2 messages, and no instruction of yours was found in them.",
-    remark: scope,
+    loss: "No instruction was lost, since none was found in what you typed.",
+    remark: `The summary replaced 2 messages. ${scope}`,
   });
 });
 

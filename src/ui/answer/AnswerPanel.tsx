@@ -54,7 +54,7 @@ function When({ call, time, typed }: Occasion) {
   const clauses = [time !== undefined && `on ${WHEN.format(time)}`, typed && `after you typed “${typed}”`];
   const text = `Call ${exact(call)} came ${clauses.filter(Boolean).join(", ")}${typed ? "" : "."}`;
   return (
-    <p className="answer-occasion muted" title={text}>
+    <p className="answer-occasion clamp" title={text}>
       {text}
     </p>
   );
