@@ -148,7 +148,7 @@ export function restSentence(rest: FollowedStatement[], run: Run): string | unde
   const kept = rest.length - unsure;
   const [keptText, unsureText] = [`${was(kept, run)} kept`, `${is(unsure)} unsure`];
   if (kept > 0 && unsure > 0) {
-    return `Of the other ${exact(rest.length)}, ${exact(kept)} ${keptText} and ${exact(unsure)} ${unsureText}.`;
+    return `Another ${exact(kept)} ${keptText}, and ${exact(unsure)} ${unsureText}.`;
   }
   if (rest.length === 0) return undefined;
   return `The other ${rest.length > 1 ? `${exact(rest.length)} ` : ""}${kept > 0 ? keptText : unsureText}.`;
@@ -156,5 +156,5 @@ export function restSentence(rest: FollowedStatement[], run: Run): string | unde
 
 export const remarksSentence = ({ length }: FollowedStatement[]): string | undefined =>
   length > 0
-    ? `${plural(length, "remark or one-off request", "remarks or one-off requests")} ${is(length)} gone.`
+    ? `Apart from these, ${plural(length, "remark or one-off request", "remarks or one-off requests")} ${is(length)} gone.`
     : undefined;
