@@ -91,3 +91,9 @@ it("a phrase in a tool's definition is in view at every call", async () => {
   expect(json.traces[0].spans).toEqual([{ from: 1, to: 1, state: "verbatim" }]);
   expect(text).toContain("the tool query");
 });
+
+it("trusts a sound log whose first messages are very long", () => {
+  const filler = " and so the work goes on".repeat(400);
+  const rounds = Array.from({ length: 100 }, (_, n) => [said(`Task ${n}${filler}`), replied(`Done ${n}${filler}`)]);
+  expect(importTranscript(logOf(rounds.flat())).warnings).toEqual([]);
+});

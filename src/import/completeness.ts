@@ -19,7 +19,6 @@ const DISPLAY_KEY = /display|invocationMessage|pastTense|toolSpecificData|result
 const SHORTEST_TEXT = 6;
 const COMPARED_LENGTH = 24;
 const MOST_TEXTS = 300;
-const MOST_MESSAGE_CHARACTERS = 3_000_000;
 
 /** Logs also hold text that is never sent, such as progress notes, so only a small share read is a bad sign. */
 const LEAST_SHARE_READ = { toOpen: 0.1, toTrust: 0.4 };
@@ -55,17 +54,25 @@ function textsIn(records: JsonObject[]) {
   return { texts, words };
 }
 
-/** By a log's first record, once the log is so long that its later lines play no part. */
-const settledShares = new WeakMap<object, number>();
+interface Search {
+  /** How much of the messages is searched. */
+  characters: number;
+  /** By a log's first record, once the log is so long that its later lines play no part. */
+  settledShares: WeakMap<object, number>;
+}
 
-function shareRead(records: JsonObject[], conversations: Conversation[]): number {
+// The texts come from a log's start, so the quick search nearly always finds enough of them.
+const QUICK_SEARCH: Search = { characters: 300_000, settledShares: new WeakMap() };
+const LONG_SEARCH: Search = { characters: 3_000_000, settledShares: new WeakMap() };
+
+function shareRead(records: JsonObject[], conversations: Conversation[], { characters, settledShares }: Search) {
   const [first = {}] = records;
   const settled = settledShares.get(first);
   if (settled !== undefined) return settled;
   const { texts, words } = textsIn(records);
   if (texts.size === 0) return 1;
   const read: string[] = [];
-  let room = MOST_MESSAGE_CHARACTERS;
+  let room = characters;
   for (const { messages, edits, tools } of conversations) {
     const others = [JSON.stringify(tools), ...edits.flatMap(({ replaced }) => replaced.map(({ text }) => text))];
     for (const source of [...others, ...messages]) {
@@ -92,22 +99,26 @@ function emptiedRole(conversations: Conversation[]): string | undefined {
   const names = { tool: "tool result", user: "message from the person", assistant: "reply" };
   return Object.entries(names).find(([role]) => {
     const own = messages.filter((message) => message.role === role);
-    return own.length > 0 && own.filter(isEmpty).length > own.length * 0.9;
+    // Stops early in a sound log, which is asked again at every new line while it is followed.
+    let filled = 0;
+    return own.length > 0 && own.every((message) => isEmpty(message) || ++filled < own.length / 10);
   })?.[1];
 }
 
 function unreadText(records: JsonObject[], conversations: Conversation[], formatName: string): Gap[] {
-  const share = shareRead(records, conversations);
-  const role = share < 1 ? emptiedRole(conversations) : undefined;
-  if (share >= LEAST_SHARE_READ.toTrust && !role) return [];
+  const emptied = emptiedRole(conversations);
+  const enough = emptied ? 1 : LEAST_SHARE_READ.toTrust;
+  if (shareRead(records, conversations, QUICK_SEARCH) >= enough) return [];
+  const share = shareRead(records, conversations, LONG_SEARCH);
+  if (share >= enough) return [];
   const lookalike = `It may be from another agent than ${formatName}, or from a newer version.`;
   if (share < LEAST_SHARE_READ.toOpen) {
     throw new InputError(
       `This file has the outline of the ${formatName} format, but its text could not be read. ${lookalike}`,
     );
   }
-  const fault = role
-    ? `Nearly every ${role} came out empty`
+  const fault = emptied
+    ? `Nearly every ${emptied} came out empty`
     : `Only ${percent(share)} of this file's text could be read`;
   return [{ kind: "unread text", reason: `${fault}. ${lookalike}` }];
 }
