@@ -34,8 +34,8 @@ async function openAndUse(text) {
     expect(view.tokens).toBeGreaterThan(0);
     expect(engine.cost(spec, {}).cost.inputTokens).toBeGreaterThanOrEqual(0);
     await engine.findings(spec);
-    const { event, loss } = await engine.answer(spec, {});
-    expect(event + loss).not.toMatch(/undefined|NaN/);
+    const { event, loss, doubt = "", remark = "" } = await engine.answer(spec, {});
+    expect(event + loss + doubt + remark).not.toMatch(/undefined|NaN/);
     for (const target of Object.keys(TARGETS)) engine.exportView(spec, moment, target);
   }
 }

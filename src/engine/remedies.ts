@@ -5,6 +5,7 @@ import { worstFirst } from "../analysis/verdict/answer";
 import { type Corrections, instructionsOf, isSameStatement } from "../analysis/verdict/said";
 import type { Statement } from "../analysis/verdict/statements";
 import { IN_SUMMARY, troubleOf } from "../analysis/verdict/verdicts";
+import { maxOf } from "../transcript/lists";
 import type { Runs } from "./runs";
 
 export interface RemedyRequest {
@@ -25,7 +26,7 @@ export function remediesOf({ metered, recorded }: Runs, format: string, request:
   const isAbout = (statement: Statement) => about !== undefined && isSameStatement(statement, about);
   const withAbout = about ? [...added.filter((each) => !isAbout(each)), about] : added;
   const all = worstFirst(instructionsOf(metered, recorded, { ...corrections, added: withAbout }));
-  const worst = all[0] ? troubleOf(all[0]) : 0;
+  const worst = maxOf(all, troubleOf);
   const candidates = [
     ...all.filter(isAbout),
     ...all.filter((each) => !isAbout(each) && troubleOf(each) >= Math.min(worst, IN_SUMMARY)),

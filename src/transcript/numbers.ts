@@ -1,4 +1,5 @@
 const GROUPED = new Intl.NumberFormat("en-US");
+const LISTED = new Intl.ListFormat("en-GB");
 
 /** 23,400 */
 export const exact = (tokens: number): string => GROUPED.format(tokens);
@@ -16,6 +17,9 @@ export const percent = (fraction: number): string => `${Number((fraction * 100).
 /** 1 call, 2 calls */
 export const plural = (count: number, noun: string, nouns = `${noun}s`): string =>
   `${exact(count)} ${count === 1 ? noun : nouns}`;
+
+/** call 2, call 5 and call 9 */
+export const listText = (items: string[]): string => LISTED.format(items);
 
 /** A whole number as people type it: 8000, 8,000, 8 000, 8k or 1.5M. "8.000" is ambiguous, and is refused. */
 export function parseTokenCount(text: string): number | undefined {

@@ -1,4 +1,4 @@
-import { brief, exact, percent, plural } from "../../transcript/numbers";
+import { brief, exact, listText, percent, plural } from "../../transcript/numbers";
 import { oneLine } from "../../transcript/text";
 import { outcomeText } from "../trace/trace-words";
 import { firstLoss } from "../verdict/verdicts";
@@ -20,7 +20,7 @@ const MOST_NAMED = 4;
 
 function listed(names: string[]): string {
   const more = names.length - MOST_NAMED;
-  return new Intl.ListFormat("en-GB").format(more > 0 ? [...names.slice(0, MOST_NAMED), `${exact(more)} more`] : names);
+  return listText(more > 0 ? [...names.slice(0, MOST_NAMED), `${exact(more)} more`] : names);
 }
 
 const instructionWords = ({ phrase, message, verdicts }: LostInstruction): Words => ({

@@ -1,4 +1,4 @@
-import { brief, exact, plural } from "../../transcript/numbers";
+import { brief, exact, listText, plural } from "../../transcript/numbers";
 import { freedBy } from "../../transcript/run";
 import { moneyText } from "../cost/cost-words";
 import type { Score } from "../score";
@@ -27,8 +27,6 @@ export interface Result {
   score: Pick<Score, "overBudget" | "summarizerCalls" | "offlineExtracts" | "inputTokens" | "modelledMoney">;
   verdicts: VerdictSpan[];
 }
-
-const listText = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
 
 export const sizeText = ({ isEstimated }: Setting, tokens: number): string =>
   `${isEstimated ? "≈" : ""}${brief(tokens)}`;

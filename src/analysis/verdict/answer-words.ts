@@ -1,7 +1,7 @@
 import type { Metered } from "../../meter/record";
 import { isMinorTrim, lossAt } from "../../run/losses";
 import { groupBy, sumOf } from "../../transcript/lists";
-import { exact, plural } from "../../transcript/numbers";
+import { exact, listText, plural } from "../../transcript/numbers";
 import { INFERRED, type Run, type Step } from "../../transcript/run";
 import { doubtsOf, unreadableIntervals } from "../trace/lifeline";
 import { callName } from "../trace/trace-words";
@@ -12,7 +12,6 @@ const MOST_CALLS_NAMED = 3;
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 
 const timesText = (count: number) => ["once", "twice"][count - 1] ?? `${exact(count)} times`;
-const listText = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
 
 const callsWith = ({ calls }: Run, isWanted: (step: Step, call: number) => boolean) =>
   calls.flatMap(({ steps }, index) => steps.filter((step) => isWanted(step, index + 1)).map(() => index + 1));
@@ -22,22 +21,26 @@ const summarizes = ({ edit, removals }: Step) =>
 
 export const summaryCalls = (run: Run): number[] => callsWith(run, summarizes);
 
-export const onsetOf = ({ verdicts }: FollowedStatement) => outcomeOf(verdicts)?.from ?? 0;
-
-/** Names the summaries' calls, unless the sentence about the `troubled` instructions is going to. */
-export function eventSentence(metered: Metered, run: Run, harness: string, troubled: FollowedStatement[]): string {
-  const summaries = summaryCalls(run);
-  const drops = new Set(
+/** How many calls dropped messages other than by a summary. */
+const dropCount = (metered: Metered, run: Run) =>
+  new Set(
     callsWith(
       run,
       (step, call) =>
         step.cause !== INFERRED && !summarizes(step) && step.removals.length > 0 && !isMinorTrim(metered, step, call),
     ),
-  );
+  ).size;
+
+export const onsetOf = ({ verdicts }: FollowedStatement) => outcomeOf(verdicts)?.from ?? 0;
+
+/** Names the summaries' calls, unless the sentence about the `troubled` instructions is going to. */
+export function eventSentence(metered: Metered, run: Run, harness: string, troubled: FollowedStatement[]): string {
+  const summaries = summaryCalls(run);
   if (run.kind === "simulated") {
+    const drops = dropCount(metered, run);
     const deeds = [
       ...(summaries.length > 0 ? [`summarizes ${timesText(summaries.length)}`] : []),
-      ...(drops.size > 0 ? [`drops messages ${timesText(drops.size)}`] : []),
+      ...(drops > 0 ? [`drops messages ${timesText(drops)}`] : []),
     ];
     return `In this simulation, the policy ${listText(deeds) || "neither summarizes nor drops anything"}.`;
   }
@@ -51,7 +54,8 @@ export function eventSentence(metered: Metered, run: Run, harness: string, troub
     const cuts = callsWith(run, (step, call) => !summaries.includes(call) && step === lossAt(metered, run, call));
     return cuts.length > 0 ? `${event} The context also shrank ${timesText(cuts.length)}${when(cuts)}.` : event;
   }
-  return drops.size > 0 ? `Messages were dropped ${timesText(drops.size)}.` : "This log records no summary.";
+  const drops = dropCount(metered, run);
+  return drops > 0 ? `Messages were dropped ${timesText(drops)}.` : "This log records no summary.";
 }
 
 const wasRestored = ({ verdicts }: FollowedStatement) => verdicts.some(({ isRestored }) => isRestored);

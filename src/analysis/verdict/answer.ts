@@ -89,18 +89,16 @@ export function answerOf(metered: Metered, run: Run, corrections: Corrections, h
   const said = saidIn(metered, run, corrections).map(({ follow }) => follow());
   const instructions = said.filter(({ firmness }) => firmness > 0);
   // What is said again counts once, and not at all beside the instruction that it repeats.
-  const others = bestFirst(
-    uniqBy([...instructions, ...said], ({ text }) => text).filter(
-      ({ firmness, verdicts }) => !firmness && verdicts.at(-1)?.verdict === "gone",
-    ),
+  const others = uniqBy([...instructions, ...said], ({ text }) => text).filter(
+    ({ firmness, verdicts }) => !firmness && verdicts.at(-1)?.verdict === "gone",
   );
   const worst = maxOf(instructions, troubleOf);
   const troubled = worst < UNSURE ? [] : instructions.filter((each) => troubleOf(each) === worst);
   // What was lost comes before what a summary kept, even if it is only a question.
   const othersLead = !story && others.length > 0 && (worst === IN_SUMMARY || instructions.length === 0);
-  const leading = othersLead
-    ? others
-    : bestFirst(instructions.filter((each) => isRule(each) || troubleOf(each) === worst));
+  const leading = bestFirst(
+    othersLead ? others : instructions.filter((each) => isRule(each) || troubleOf(each) === worst),
+  );
   const counted = othersLead ? others : troubled;
   const example = leading.find((each) => counted.includes(each));
   const rest = instructions.filter((each) => troubleOf(each) < worst);

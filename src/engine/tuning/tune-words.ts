@@ -1,7 +1,7 @@
 import { minBy } from "es-toolkit";
 import { moneyText } from "../../analysis/cost/cost-words";
 import { at } from "../../transcript/lists";
-import { brief, exact, percent, plural } from "../../transcript/numbers";
+import { brief, exact, listText, percent, plural } from "../../transcript/numbers";
 import { FEWEST_TO_HOLD_OUT } from "./hold-out";
 import { costIn, failuresOf, quoted, totalsOf, type Unit, wordsNoun } from "./standing";
 import type { Failure, Finalist, LogScore, Note, Totals, TunedLog, TuneRequest, TuneResult } from "./types";
@@ -12,12 +12,10 @@ export type Findings = Omit<TuneResult, keyof Advice>;
 /** A saving below this share is within the error of the cost model. */
 const SMALL_SAVING = 0.05;
 
-const AND = new Intl.ListFormat("en-GB");
-
 export const costText = (cost: number, unit: Unit): string =>
   unit === "dollars" ? `≈${moneyText(cost)}` : `${brief(cost)} input tokens`;
 
-export const failuresText = (failures: Failure[]): string => AND.format(failures.map(({ text }) => text));
+export const failuresText = (failures: Failure[]): string => listText(failures.map(({ text }) => text));
 
 const savingOf = (cost: number, current: number) => (current > 0 ? 1 - cost / current : 0);
 
@@ -73,7 +71,7 @@ function reasonsFor(recommended: Finalist, { current, request, unit, logs }: Fin
     overall.words === 0
       ? `There are no ${noun}s to keep.`
       : `${everywhere} loses none of ${plural(overall.words, noun)}${lostBefore}.`,
-    ...(request.keep.length > 0 ? [`It keeps ${AND.format(request.keep.map(quoted))}.`] : []),
+    ...(request.keep.length > 0 ? [`It keeps ${listText(request.keep.map(quoted))}.`] : []),
     "It never exceeds the budget.",
   ];
 }
