@@ -70,10 +70,9 @@ export function viewAt(metered: Metered, run: Run, moment: Moment): View {
     if (call > moment.call || (call === moment.call && step && !done.includes(step))) break;
     const slot = slotOf(run, item);
     let history = states[slot]?.history;
-    if (step) {
-      history ??= [];
-      history.push({ call, step });
-    }
+    // Most items change once, and pushing to an empty list would reserve room for many more.
+    if (step && history) history.push({ call, step });
+    else if (step) history = [{ call, step }];
     const shown = isInsertId(item) && insertOf(run, item).kind === "pinned phrase" ? "pinned" : fate;
     states[slot] = {
       item,

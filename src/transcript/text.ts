@@ -23,10 +23,13 @@ export function tailOf(text: string, length: number): string {
   return text.slice(splitsPair(text, start) ? start + 1 : start);
 }
 
+/** Any white space but a lone space, which is the usual kind and would be slow to replace with itself. */
+const ODD_SPACING = /\s{2,}|[^\S ]/g;
+
 /** The start of a text on one line. */
 export function oneLine(text: string, length: number): string {
   const start = headOf(text.trimStart(), length * 4);
-  const line = start.replace(/\s+/g, " ").trim();
+  const line = start.replace(ODD_SPACING, " ").trim();
   return line.length > length ? `${headOf(line, length - 1)}…` : line;
 }
 

@@ -255,7 +255,7 @@ it("finds the prefix that comparing whole views finds", () => {
       if (steps.some(({ earlierDropped }) => earlierDropped)) return run.fixed + policy.overhead;
       return run.fixed + unlogged + sumOf(same, ({ sent }) => sent);
     });
-    expect(promptsOf(metered, run).map(({ shared }) => shared)).toEqual(compared);
+    expect(Array.from(promptsOf(metered, run), ({ shared }) => shared)).toEqual(compared);
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -76,7 +76,7 @@ function callCosts(metered: Metered, run: AnyRun, pricing: Pricing, basis: Basis
   const isLogComplete = basis.fromLog && sumOf(logged, ({ usage }) => (usage?.input ? 1 : 0)) >= 0.75 * made;
   const simulated = groupBy(run.kind === "simulated" ? simulatedSummaries(metered, run) : [], ({ call }) => call);
 
-  return promptsOf(metered, run).map((prompt, index): CallCost => {
+  return Array.from(promptsOf(metered, run), (prompt, index): CallCost => {
     const { model: loggedModel, minute, usage, isInherited } = at(logged, index);
     const model = basis.model || loggedModel;
     const prices = basis.model || !listed.has(model) ? pricing.agent : listed.get(model);
@@ -88,14 +88,14 @@ function callCosts(metered: Metered, run: AnyRun, pricing: Pricing, basis: Basis
     const { inputTokens, cacheRead, cacheWrite, cacheWriteHour } =
       reported ?? (isUnreported ? NOTHING : modelledInput(prompt.tokens, read, isStored, prices));
     const outputTokens = isUnreported ? 0 : outputOf(usage?.output, run.sizes[at(metered.structure.callEnds, index)]);
-    const work = run.kind === "recorded" ? recordedSummaries(metered, run, index, carried) : simulated.get(index + 1);
+    const summaries =
+      run.kind === "recorded" ? recordedSummaries(metered, run, index, carried) : (simulated.get(index + 1) ?? []);
     const own = run.kind === "simulated" ? pricing.summarizer : undefined;
-    // Each chunk of a summary is a request of its own, and it is a request's size that decides its rate.
-    const summaries = (work ?? []).map((each) => ({
-      ...each,
-      model: own ? undefined : model,
-      rates: ratesFor(each.inputTokens / each.calls, own ?? prices),
-    }));
+    for (const summary of summaries) {
+      summary.model = own ? undefined : model;
+      // Each chunk of a summary is a request of its own, and it is a request's size that decides its rate.
+      summary.rates = ratesFor(summary.inputTokens / summary.calls, own ?? prices);
+    }
     const call: CallCost = {
       inputTokens,
       cacheRead,

@@ -20,9 +20,12 @@ class SummedView {
   count(sent: ItemChange, sign: 1 | -1): void {
     const { sums, buckets } = this;
     const bucket = this.bucketOf(sent);
-    buckets[bucket] ??= [];
-    if (sign > 0) buckets[bucket].push(sent);
-    else buckets[bucket].splice(buckets[bucket].indexOf(sent), 1);
+    const held = buckets[bucket];
+    // Most buckets hold one item for a while, so each has a list only for that long.
+    if (!held) buckets[bucket] = [sent];
+    else if (sign > 0) held.push(sent);
+    else if (held.length === 1) buckets[bucket] = undefined;
+    else held.splice(held.indexOf(sent), 1);
     for (let node = bucket; node < sums.length; node += node & -node) sums[node] = at(sums, node) + sign * sent.tokens;
   }
 
@@ -54,7 +57,7 @@ export interface Prompt {
   blocks: number;
 }
 
-export function promptsOf(metered: Metered, run: RecordedRun | SimulatedRun): Prompt[] {
+export function* promptsOf(metered: Metered, run: RecordedRun | SimulatedRun): Generator<Prompt> {
   const { messages } = metered.conversation;
   const changes = changesIn(metered, run);
   const opening = messages.findIndex(({ role }) => role !== "system");
@@ -70,7 +73,7 @@ export function promptsOf(metered: Metered, run: RecordedRun | SimulatedRun): Pr
   const sent = itemSlots<ItemChange>(run);
   let next = 0;
 
-  return run.calls.map(({ steps, tokens, unlogged }, index) => {
+  for (const [index, { steps, tokens, unlogged }] of run.calls.entries()) {
     // Only the net change counts: what arrives and leaves within one call was never sent.
     const latest = new Map<number, ItemChange>();
     for (let change = changes[next]; change?.call === index + 1; change = changes[++next]) {
@@ -99,6 +102,6 @@ export function promptsOf(metered: Metered, run: RecordedRun | SimulatedRun): Pr
         blocks += blocksIn(change);
       }
     }
-    return { tokens, shared: Math.min(shared, tokens, run.calls[index - 1]?.tokens ?? 0), system, blocks };
-  });
+    yield { tokens, shared: Math.min(shared, tokens, run.calls[index - 1]?.tokens ?? 0), system, blocks };
+  }
 }

@@ -5,7 +5,7 @@ import type { SimulatedRun } from "../../run/replay";
 import { DEFAULT_PROMPT } from "../../summarize/settings";
 import { at, sumOf } from "../../transcript/lists";
 import { isSummarizerReply } from "../../transcript/structure";
-import { type Billed, type Charge, moneyFor, NOTHING } from "./bill";
+import { type Charge, moneyFor } from "./bill";
 
 /** The summarizer's work, for one summary or for many. */
 export interface Summarizing {
@@ -28,8 +28,18 @@ const UNREADABLE_SUMMARY_TOKENS = 2000;
 const READ_PER_SECOND = 10_000;
 export const WRITTEN_PER_SECOND = 50;
 
-const waitFor = ({ inputTokens, cacheRead, outputTokens }: Billed) =>
-  Math.round(1000 * ((inputTokens - cacheRead) / READ_PER_SECOND + outputTokens / WRITTEN_PER_SECOND));
+/** One request, with its wait estimated. Spelled out, since a run may summarize at every call and a spread is slow. */
+const estimatedWork = (call: number, inputTokens: number, cacheRead: number, outputTokens: number): SummaryCost => ({
+  inputTokens,
+  cacheRead,
+  cacheWrite: 0,
+  cacheWriteHour: 0,
+  outputTokens,
+  call,
+  calls: 1,
+  milliseconds: Math.round(1000 * ((inputTokens - cacheRead) / READ_PER_SECOND + outputTokens / WRITTEN_PER_SECOND)),
+  estimated: true,
+});
 
 export function simulatedSummaries(metered: Metered, run: SimulatedRun): SummaryCost[] {
   if (run.summaries.length === 0) return [];
@@ -42,12 +52,10 @@ export function simulatedSummaries(metered: Metered, run: SimulatedRun): Summary
     const own = sumOf(covered, ({ message }) => at(lastSent, message));
     if (kind === "summary") summarizedSoFar += own;
     const inputTokens = written?.inputTokens ?? Math.round(framing) + (rereadsAll ? summarizedSoFar : own);
-    const outputTokens = written?.outputTokens ?? sizeOf(run, item);
-    const billed = { ...NOTHING, inputTokens, outputTokens };
-    const calls = written?.calls ?? 1;
-    const milliseconds = written?.milliseconds ?? waitFor(billed);
-    const estimated = written?.inputTokens === undefined || written.outputTokens === undefined;
-    return { ...billed, call, calls, milliseconds, estimated };
+    const work = estimatedWork(call, inputTokens, 0, written?.outputTokens ?? sizeOf(run, item));
+    if (!written) return work;
+    const estimated = written.inputTokens === undefined || written.outputTokens === undefined;
+    return { ...work, calls: written.calls ?? 1, milliseconds: written.milliseconds ?? work.milliseconds, estimated };
   });
 }
 
@@ -62,8 +70,7 @@ export function recordedSummaries(metered: Metered, run: RecordedRun, index: num
       ({ item }) => messages[item]?.origin === "summary" && !messages[item].unreadable,
     );
     const outputTokens = sumOf(readable, ({ item }) => at(run.sizes, item)) || UNREADABLE_SUMMARY_TOKENS;
-    const billed = { ...NOTHING, inputTokens, outputTokens, cacheRead: Math.min(cached, inputTokens) };
-    return { ...billed, call: index + 1, calls: 1, milliseconds: waitFor(billed), estimated: true };
+    return estimatedWork(index + 1, inputTokens, Math.min(cached, inputTokens), outputTokens);
   });
 }
 
