@@ -1,5 +1,6 @@
 // What the page asks when a policy is picked, on a long log and on each tenth of it, in a fresh process.
 import { readFileSync } from "node:fs";
+import { loggedCalls } from "../../src/analysis/cost/pricing";
 import { indexingOfUses } from "../../src/analysis/findings/fact-uses";
 import { scoreOf } from "../../src/analysis/score";
 import { PRESET_IDS, presetPolicy } from "../../src/engine/engine";
@@ -33,19 +34,19 @@ const POLICIES = {
 
 async function meteredLog(lines) {
   const [conversation] = importTranscript(lines.join("\n")).conversations;
-  const metered = meterConversation(conversation, await loadMeter(conversation.model));
-  indexingOfUses(metered).now();
-  return metered;
+  return meterConversation(conversation, await loadMeter(conversation.model));
 }
 
-/** Strategies and pins remember by meter and by message, so copies leave them nothing from an earlier try. */
+/** A log as just opened. Caches go by meter, message or record, so copies leave nothing from an earlier try. */
 function freshRuns(metered) {
   const record = new GrowingRecord({ ...metered.meter });
   metered.conversation.messages.forEach((message, index) => {
     record.append({ ...message, parts: message.parts.map((part) => ({ ...part })) }, metered.features[index]);
   });
-  Object.assign(metered, record.snapshot(metered.conversation));
-  return new Runs(metered, { limit: CAPACITY.limit, source: "log" }, new Map());
+  const copy = record.snapshot(metered.conversation);
+  indexingOfUses(copy).now();
+  loggedCalls(copy);
+  return new Runs(copy, { limit: CAPACITY.limit, source: "log" }, new Map());
 }
 
 /** The mean for one log, in processor time, which other programs do not add to. */
