@@ -45,6 +45,36 @@ it("takes a fall at a change of model for another tokenizer's count", () => {
   expect(causesOf(runReporting([13_000, 15_000, 17_000, 19_000, 13_000, 15_000, 17_000], models).run)).toEqual([]);
 });
 
+/** Three calls with 10,000 tokens of overhead, a summary, and then calls that report this much beyond the log. */
+function summarizedThenReporting(beyondLog) {
+  const round = (name, input) => [user(`${name} ${words(4990)}`), { ...reply("Ok"), usage: { input } }];
+  const messages = [
+    ...[15_000, 20_000, 25_000].flatMap((input, index) => round(`old-${index}`, input)),
+    { ...user("Summary: use tabs."), origin: "summary" },
+    ...beyondLog.flatMap((tokens, index) => round(`new-${index}`, tokens + 5000 * (index + 1))),
+  ];
+  const removed = [0, 1, 2, 3, 4, 5];
+  const edit = { kind: "compaction", at: 7, removed, replaced: [], inserted: [{ message: 6 }] };
+  const metered = meteredOf(messages, { edits: [edit] });
+  const run = recorded(metered, { limit: 100_000, reserve: 0 });
+  return { run, stateOf: (text) => traceOf(metered, run, matcherFor({ text })).spans.at(-1).state };
+}
+
+it("drops no message where only the unlogged files that came with a summary have gone", () => {
+  const { run, stateOf } = summarizedThenReporting([35_000, 35_000, 10_000, 10_000]);
+  expect(causesOf(run)).toEqual(["recorded at 4"]);
+  expect(run.calls[5].tokens / 25_000).toBeCloseTo(1, 1);
+  expect([stateOf("use tabs"), stateOf("new-0")]).toEqual(["summary", "verbatim"]);
+});
+
+it.each([
+  ["more than came with the summary", [35_000, 35_000, 1000, 1000]],
+  ["less than came with the summary", [35_000, 35_000, 17_000, 17_000]],
+  ["what came later than the summary", [10_000, 35_000, 35_000, 35_000, 10_000, 10_000]],
+])("stays unsure where the input falls by %s", (_, beyondLog) => {
+  expect(summarizedThenReporting(beyondLog).stateOf("new-0")).toBe("unknown");
+});
+
 it.each([
   ["level", [2000, 4000, 6000, 6050, 6020, 6090, 6010], 4],
   ["ragged", [2000, 4000, 6000, 5100, 5900, 4900, 5800], 4],

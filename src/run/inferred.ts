@@ -11,12 +11,15 @@ export interface Report {
   logged: number;
   /** Set where a logged edit or a change of model came since the previous report, so the two cannot be compared. */
   startsAfresh: boolean;
+  /** Set where a logged summary came since the previous report. */
+  followsSummary: boolean;
 }
 
 /** Tokens that must have left the view before a call, though the log does not say so. */
 export interface InferredLoss {
   tokens: number;
-  sign: "fall" | "plateau";
+  /** In an "unlogged fall", they were never in the log, and every message stays. */
+  sign: "fall" | "unlogged fall" | "plateau";
 }
 
 // Hidden reasoning and reminders come and go between calls, and account for smaller falls than these.
@@ -46,6 +49,21 @@ function fallsSharply(reports: Report[], place: number): boolean {
   return shortfall(reports[place - 2] ?? before, reports[place + 1] ?? now) > shortfall(before, now) / 2;
 }
 
+/** How far a fall may differ from what came with a summary, as a share of the fall. */
+const SAME_SIZE = 0.2;
+
+/**
+ * An agent may put files back beside its summary without logging them, and then loses them when the session is resumed.
+ * The input falls by just what came with the summary, back to the overhead that the log began with.
+ */
+function undoesUnloggedRise(reports: Report[], place: number): boolean {
+  const summarized = reports.slice(1, place).findLast(({ followsSummary }) => followsSummary);
+  if (!summarized) return false;
+  const [first, before, now] = [at(reports, 0), at(reports, place - 1), at(reports, place)];
+  const isAlike = (a: Report, b: Report) => Math.abs(shortfall(a, b)) <= SAME_SIZE * shortfall(before, now);
+  return isAlike(summarized, before) && isAlike(first, now);
+}
+
 const growsTooSlowly = (before: Report, now: Report) =>
   now.reported - before.reported < SLOWEST_GROWTH * (now.logged - before.logged);
 
@@ -70,7 +88,9 @@ export function inferLosses(reports: Report[]): Map<number, InferredLoss> {
     const ceiling = at(reports, peak).reported * (1 + PLATEAU.wobble);
     const staysLevel = (report?: Report) => report && !report.startsAfresh && report.reported <= ceiling;
     while (staysLevel(reports[end]) && !fallsSharply(reports, end)) end++;
-    if (end < reports.length && fallsSharply(reports, end)) note(end, "fall");
+    if (end < reports.length && fallsSharply(reports, end)) {
+      note(end, undoesUnloggedRise(reports, end) ? "unlogged fall" : "fall");
+    }
     if (!isPlateau(reports.slice(peak + 1, end))) continue;
     for (let place = Math.max(1, peak); place < end; place++) {
       const [before, now] = [at(reports, place - 1), at(reports, place)];

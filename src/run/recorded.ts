@@ -69,13 +69,14 @@ const modelChangesIn = memoizeWeakly(({ conversation, structure }: Metered): Set
 
 function reportsOf(metered: Metered, calls: Call[]): Report[] {
   const modelChanges = modelChangesIn(metered);
-  let startsAfresh = false;
+  let [startsAfresh, followsSummary] = [false, false];
   return reportedOf(metered).flatMap((reported, index) => {
     const { tokens, steps } = at(calls, index);
     startsAfresh ||= steps.length > 0 || modelChanges.has(index);
+    followsSummary ||= steps.some(({ edit }) => edit?.kind === "compaction");
     if (reported === null) return [];
-    const report = { index, reported, logged: tokens * metered.meter.profile.scale, startsAfresh };
-    startsAfresh = false;
+    const report = { index, reported, logged: tokens * metered.meter.profile.scale, startsAfresh, followsSummary };
+    [startsAfresh, followsSummary] = [false, false];
     return report;
   });
 }
@@ -97,7 +98,8 @@ function rebuild(metered: Metered, fit: Fit, losses: ReadonlyMap<number, Inferre
 
   const calls = metered.structure.callEnds.map((end, index): Call => {
     while (view.arrivedEnd < end) view.arrive(withheld.has(view.arrivedEnd));
-    if (modelChanges.has(index)) startStretch();
+    const loss = losses.get(index);
+    if (modelChanges.has(index) || loss?.sign === "unlogged fall") startStretch();
     const { tokens: measured, unlogged } = view;
     const steps: Step[] = [];
     for (; nextEdit < edits.length && at(edits, nextEdit).at <= end; nextEdit++) {
@@ -114,8 +116,7 @@ function rebuild(metered: Metered, fit: Fit, losses: ReadonlyMap<number, Inferre
       // A compaction counts even where it took only what is not in the log.
       if (acted(step) || edit.kind === "compaction") steps.push({ ...step, idle: undefined, unlogged: view.unlogged });
     }
-    const loss = losses.get(index);
-    if (loss) {
+    if (loss && loss.sign !== "unlogged fall") {
       const step = view.step({ id: `edit-${steps.length}`, cause: INFERRED }, () => {
         const counted = loss.tokens / metered.meter.profile.scale + (loss.sign === "plateau" ? owed : 0);
         const remaining = dropOldest(view, positions, counted, metered.structure.callEnds[index - 1] ?? 0);
