@@ -1,5 +1,5 @@
 import { groupBy } from "../transcript/lists";
-import { headOf, tailOf } from "../transcript/text";
+import { headOf, singleSpaced, tailOf } from "../transcript/text";
 
 /** Where a fact is written out in a text, for highlighting. Whether a text holds it is up to `keysOf`. */
 export interface Mention {
@@ -110,10 +110,9 @@ export function blocksOf(
 export function excerptOf(text: string, { fact, start, end }: Mention, fate: FactFate): Piece[] {
   const lead = tailOf(text.slice(0, start), EXCERPT_MARGIN);
   const trail = headOf(text.slice(end), EXCERPT_MARGIN);
-  const flat = (margin: string) => margin.replace(/\s+/g, " ");
   return [
-    { text: (lead.length < start ? "…" : "") + flat(lead) },
+    { text: (lead.length < start ? "…" : "") + singleSpaced(lead) },
     { text: fact, fate },
-    { text: flat(trail) + (end + trail.length < text.length ? "…" : "") },
+    { text: singleSpaced(trail) + (end + trail.length < text.length ? "…" : "") },
   ];
 }

@@ -56,9 +56,7 @@ const SAME_SIZE = 0.2;
  * An agent may put files back beside its summary without logging them, and then loses them when the session is resumed.
  * The input falls by just what came with the summary, back to the overhead that the log began with.
  */
-function undoesUnloggedRise(reports: Report[], place: number): boolean {
-  const summarized = reports.slice(1, place).findLast(({ followsSummary }) => followsSummary);
-  if (!summarized) return false;
+function undoesUnloggedRise(reports: Report[], place: number, summarized: Report): boolean {
   const [first, before, now] = [at(reports, 0), at(reports, place - 1), at(reports, place)];
   const isAlike = (a: Report, b: Report) => Math.abs(shortfall(a, b)) <= SAME_SIZE * shortfall(before, now);
   return isAlike(summarized, before) && isAlike(first, now);
@@ -84,12 +82,15 @@ export function inferLosses(reports: Report[]): Map<number, InferredLoss> {
     const [before, now] = [at(reports, place - 1), at(reports, place)];
     losses.set(now.index, { tokens: shortfall(before, now), sign });
   };
+  let summarized: Report | undefined;
   for (let peak = 0, end = 1; peak < reports.length; peak = end++) {
+    // A summary ends a level, so the report after it is always a peak.
+    if (peak > 0 && at(reports, peak).followsSummary) summarized = at(reports, peak);
     const ceiling = at(reports, peak).reported * (1 + PLATEAU.wobble);
     const staysLevel = (report?: Report) => report && !report.startsAfresh && report.reported <= ceiling;
     while (staysLevel(reports[end]) && !fallsSharply(reports, end)) end++;
     if (end < reports.length && fallsSharply(reports, end)) {
-      note(end, undoesUnloggedRise(reports, end) ? "unlogged fall" : "fall");
+      note(end, summarized && undoesUnloggedRise(reports, end, summarized) ? "unlogged fall" : "fall");
     }
     if (!isPlateau(reports.slice(peak + 1, end))) continue;
     for (let place = Math.max(1, peak); place < end; place++) {

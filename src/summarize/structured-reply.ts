@@ -1,4 +1,4 @@
-import { parseArguments } from "../transcript/text";
+import { parseArguments, singleSpaced } from "../transcript/text";
 import { z } from "../transcript/zod";
 import { ModelError } from "./failures";
 import type { Section } from "./sections";
@@ -12,7 +12,7 @@ export const formatInstruction = (headings: readonly string[]): string =>
 const invalid = (problem: string) =>
   new ModelError(`The reply does not fit the schema: ${problem}. Try again, or try another model.`);
 
-const onOneLine = (entry: string) => entry.replace(/\s+/g, " ").trim().replace(/^- /, "");
+const onOneLine = (entry: string) => singleSpaced(entry).trim().replace(/^- /, "");
 
 /** Throws unless the reply is what `formatInstruction` asks for, with something in it. */
 export function sectionsFromReply(reply: string, headings: readonly string[]): Section[] {

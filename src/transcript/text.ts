@@ -26,10 +26,13 @@ export function tailOf(text: string, length: number): string {
 /** Any white space but a lone space, which is the usual kind and would be slow to replace with itself. */
 const ODD_SPACING = /\s{2,}|[^\S ]/g;
 
+/** Each run of white space becomes one space. */
+export const singleSpaced = (text: string): string => text.replace(ODD_SPACING, " ");
+
 /** The start of a text on one line. */
 export function oneLine(text: string, length: number): string {
   const start = headOf(text.trimStart(), length * 4);
-  const line = start.replace(ODD_SPACING, " ").trim();
+  const line = singleSpaced(start).trim();
   return line.length > length ? `${headOf(line, length - 1)}…` : line;
 }
 

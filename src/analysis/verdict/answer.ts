@@ -63,13 +63,13 @@ const MOST_CHARACTERS_SHOWN = 150;
 export const worstFirst = (statements: FollowedStatement[]): FollowedStatement[] =>
   statements.toSorted((a, b) => troubleOf(b) - troubleOf(a) || b.firmness - a.firmness);
 
-const isTelling = ({ text }: FollowedStatement) =>
+const standsAlone = ({ text }: FollowedStatement) =>
   readingOf(text).stems.size >= FEWEST_TELLING_WORDS && !text.endsWith(":");
 
 /** A reader gets most from a firm statement that stands on its own and fits on the screen. */
 function worthOf(statement: FollowedStatement): number {
   const { text, firmness } = statement;
-  if (!isTelling(statement)) return firmness;
+  if (!standsAlone(statement)) return firmness;
   return firmness + (text.length > MOST_CHARACTERS_SHOWN || text.endsWith("?") ? 1 : 2);
 }
 
@@ -78,7 +78,7 @@ function occasionOf({ conversation, structure }: Metered, run: Run, said: Follow
   if (call === undefined || run.kind === "simulated") return undefined;
   const reply = at(structure.callEnds, call - 1);
   const time = conversation.messages[reply]?.time;
-  const typed = said.findLast((each) => each.message < reply && isTelling(each))?.text;
+  const typed = said.findLast((each) => each.message < reply && standsAlone(each))?.text;
   return reply < conversation.messages.length && (time || typed) ? { call, time, typed } : undefined;
 }
 

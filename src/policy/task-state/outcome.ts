@@ -1,6 +1,6 @@
 import { memoizeWeakly } from "../../transcript/lists";
 import type { Message } from "../../transcript/message";
-import { headOf, oneLine, parseArguments, partsText, tailOf } from "../../transcript/text";
+import { headOf, oneLine, parseArguments, partsText, singleSpaced, tailOf } from "../../transcript/text";
 
 /** What a result says of its call. */
 export interface Outcome {
@@ -76,7 +76,7 @@ export const outcomeOf = memoizeWeakly((result: Message): Outcome => {
   const lines = ends
     .replace(/<\/?tool_use_error>/g, "")
     .split("\n")
-    .map((line) => line.replace(/\s+/g, " ").trim())
+    .map((line) => singleSpaced(line).trim())
     .filter((line) => !RULER.test(line) && !WRAPPING.test(line));
   const exitCode = (fields ? /"(?:exit_?code|returncode)": ?(-?\d+)/i.exec(raw) : EXIT_CODE.exec(ends))?.[1] ?? "0";
   const isErrorRecord = Boolean(fields?.error) || fields?.success === false || fields?.status === "error";
